@@ -1,0 +1,61 @@
+"""Canvas's gradebook export: students by `ID`, and a column `Title (id)` for each assignment."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from helpers.errors import CourseError
+from helpers.grading.lms.origin import Origin
+from helpers.grading.lms.upload.layout import Layout, Person, System, choose_column
+from helpers.grading.lms.upload.sheet import Row, Sheet, positions
+
+_NAMES = ("Student", "LastName", "FirstName")
+_LOGINS = ("SIS User ID", "SIS Login ID", "Integration ID")
+_FIXED = (*_NAMES, "ID", *_LOGINS, "Root Account", "Section")
+_ASSIGNMENT = re.compile(r"(?P<title>.*?)\s*\(\d+\)", re.DOTALL)
+_POINTS = "Points Possible"
+
+
+def _is_header(row: Row, following: Row) -> bool:
+    return bool(positions(row, *_NAMES) and positions(row, "ID"))
+
+
+def _layout(sheet: Sheet, assignment: str, column: str | None) -> Layout:
+    sheet.respell(*_FIXED)
+    names, key, section = sheet.find(*_NAMES), sheet.one("ID"), sheet.one("Section")
+    if key != len(names) or names != list(range(key)) or section is None:
+        raise CourseError(
+            f"Canvas only imports a sheet that starts with Student and ID and has a Section column, and "
+            f"{sheet.source} does not. Export the gradebook again."
+        )
+    students = [row for row in sheet.rows if row[key].strip() or not positions(row[:1], _POINTS)]
+    points = next((row for row in sheet.rows if not row[key].strip() and positions(row[:1], _POINTS)), None)
+    others = {index: title for index, title in enumerate(sheet.header) if index > section}
+    # Totals and notes have no id. Nor does a column that Canvas is yet to create.
+    titles = {
+        index: match["title"] for index, title in others.items() if (match := _ASSIGNMENT.fullmatch(title))
+    }
+    titles |= {index: others[index] for index in sheet.find(column or assignment) if index in others}
+    index = choose_column(replace(sheet, rows=students), titles, assignment, column)
+    logins = [key, *sheet.find(*_LOGINS)]
+    people = [Person(row, row[key], [row[i] for i in logins], " ".join(row[:key])) for row in students]
+    return Layout(
+        index, sheet.number(points[index]) if points and points[index].strip() else None, people, names
+    )
+
+
+def _new_sheet(people: Sequence[Origin], title: str, maximum: str) -> Sheet:
+    rows = [[person.name, person.id, "", "", "", ""] for person in people if person.id.isdigit()]
+    header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title]
+    return Sheet("the download", header, [[_POINTS, "", "", "", "", maximum], *rows])
+
+
+CANVAS = System(
+    "canvas",
+    "the CSV file from Grades > Export in Canvas, with its Student and ID columns",
+    _is_header,
+    _layout,
+    _new_sheet,
+    "Canvas will look for an assignment of this title, or ask which one is meant, and set its points to "
+    "this maximum. Give --gradebook to keep the points that it has.",
+)
