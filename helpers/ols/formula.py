@@ -1,0 +1,98 @@
+"""A formula's terms. formulaic does the algebra: `a * b` is `a + b + a:b`."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from formulaic.errors import FormulaicError
+from formulaic.parser import DefaultFormulaParser
+
+from helpers.errors import FormulaError
+from helpers.ols.syntax import Call, Constant, Name, Node, deparse, names_in, parse
+
+ALGEBRA = {"+", "-", "*", "/", ":", "^", "(", "%in%"}
+MOST_TERMS = 5000
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A variable is a column or a function of columns. A term is a product of variables."""
+
+    text: str
+    response: str
+    terms: tuple[tuple[str, ...], ...]
+    offsets: tuple[str, ...]
+    intercept: bool
+    variables: dict[str, Node]
+
+    @property
+    def predictors(self) -> list[str]:
+        """The variables that a prediction needs."""
+        return list(dict.fromkeys([*(name for term in self.terms for name in term), *self.offsets]))
+
+
+@lru_cache(maxsize=256)
+def read_formula(text: str, columns: tuple[str, ...]) -> Formula:
+    """Expand `text`, in which `.` stands for each of `columns` that the response does not use."""
+    if text.count("~") != 1 or text.strip().startswith("~"):
+        raise FormulaError(f"A formula is the response, one ~, then the predictors: 'y ~ x'. Got {text!r}.")
+    tree = parse(text)
+    if not isinstance(tree, Call) or tree.function != "~":
+        raise FormulaError(f"The ~ in {text!r} must stand outside all brackets.")
+    left, right = tree.args
+    response = deparse(left)
+    variables = {response: left}
+    others = [Name(column) for column in columns if column not in names_in(left)]
+    algebra = _with_placeholders(right, variables, others)
+    try:
+        expanded = DefaultFormulaParser().get_terms(algebra).root
+    except FormulaicError as error:
+        raise FormulaError(f"The terms of {text!r} cannot be expanded. Put arithmetic in I().") from error
+    if len(expanded) > MOST_TERMS:
+        raise FormulaError(f"{text!r} has {len(expanded):,} terms. The limit is {MOST_TERMS:,}.")
+
+    labels = list(variables)
+    offsets = [label for label in labels if label.startswith("offset(")]
+    # R orders a term's variables by first mention, and terms by how many variables they have.
+    places = [sorted(int(f.expr[1:]) for f in term.factors if f.expr != "1") for term in expanded]
+    terms = [tuple(labels[i] for i in term) for term in sorted(places, key=len) if term not in ([], [0])]
+    return Formula(
+        text=deparse(tree),
+        response=response,
+        terms=tuple(term for term in terms if not set(term) & set(offsets)),
+        offsets=tuple(offsets),
+        intercept=_intercept(right) is not False,
+        variables=variables,
+    )
+
+
+def _with_placeholders(node: Node, variables: dict[str, Node], others: list[Name]) -> str:
+    """The algebra alone, with v1, v2, ... for the variables, which are added to `variables`."""
+    if node == Name("."):
+        return "(" + (" + ".join(_with_placeholders(name, variables, []) for name in others) or "1") + ")"
+    if isinstance(node, Constant):
+        if node.text not in ("0", "1"):
+            raise FormulaError(f"{node.text} is not a term. Put arithmetic in I(), as in I(2 * x).")
+        return node.text
+    if isinstance(node, Call) and node.function in ALGEBRA:
+        first = _with_placeholders(node.args[0], variables, others)
+        if len(node.args) == 1:
+            return f"({first})" if node.function == "(" else node.function + first
+        if node.function == "^":
+            return f"{first}^{deparse(node.args[1])}"
+        second = _with_placeholders(node.args[1], variables, others)
+        return f"({first}):({second})" if node.function == "%in%" else f"{first} {node.function} {second}"
+    label = deparse(node)
+    variables.setdefault(label, node)
+    return f"v{list(variables).index(label)}"
+
+
+def _intercept(node: Node, adding: bool = True) -> bool | None:
+    """The formula's last word on the intercept: `+ 1` keeps it, `- 1` and `+ 0` remove it."""
+    if isinstance(node, Constant):
+        return bool(node.value) == adding
+    if not isinstance(node, Call) or node.function not in ALGEBRA:
+        return None
+    if node.function == "^":
+        return _intercept(node.args[0], adding)
+    last = _intercept(node.args[-1], adding != (node.function == "-"))
+    return _intercept(node.args[0], adding) if last is None and len(node.args) == 2 else last

@@ -1,0 +1,38 @@
+"""t tests, F tests and the likelihood."""
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from helpers.errors import DataError
+from helpers.ols.columns import Array
+
+TABLE_COLUMNS = pd.Index(["Estimate", "Std. Error", "t value", "Pr(>|t|)"])
+
+
+def t_tests(names: pd.Index, b: Array, se: Array, df: int) -> pd.DataFrame:
+    """t = b / se, and p = the area of both tails beyond ±t."""
+    with np.errstate(all="ignore"):
+        t = b / se
+    return pd.DataFrame(np.column_stack([b, se, t, 2 * special.stdtr(df, -np.abs(t))]), names, TABLE_COLUMNS)
+
+
+def t_multiplier(level: float, df: int) -> float:
+    """The t for which `level` of the distribution lies between -t and t."""
+    if not 0 < level < 1:
+        raise DataError(f"level must lie between 0 and 1, such as 0.95 for 95%. Got {level}.")
+    return float(special.stdtrit(df, (1 + level) / 2))
+
+
+def f_test(explained: float, df: float, sse: float, df_residual: int) -> tuple[float, float]:
+    """F = (explained / df) / (SSE / df_residual), and its p-value."""
+    with np.errstate(all="ignore"):
+        f = np.divide(explained, df) / np.divide(sse, df_residual)
+    return float(f), float(special.fdtrc(abs(df), df_residual, f))
+
+
+def log_likelihood(sse: float, weights: Array) -> float:
+    """log L under normal errors, at the best b and σ² = SSE / n."""
+    w = weights[weights > 0]
+    with np.errstate(divide="ignore"):
+        return float(np.log(w).sum() - len(w) * (np.log(2 * np.pi * sse / len(w)) + 1)) / 2
