@@ -1,0 +1,134 @@
+"""Cross-validation: every prediction comes from a fit that did not see that row."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.errors import DataError
+from helpers.ols.columns import Array
+from helpers.ols.summary import omitted_note
+from helpers.ols.variables import require_frame
+from helpers.validation.metrics import mae, r_squared, rmse
+from helpers.validation.refitting import Refitter
+from helpers.validation.sampling import Sampler
+from helpers.validation.splits import one_per_row, units_of
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CrossValidation:
+    """Errors are pooled over all predicted rows. The baseline is each fold's training mean."""
+
+    formula: str
+    table: pd.DataFrame  # a row for each predicted row: fold, actual, predicted, baseline
+    n_omitted: int
+
+    @property
+    def predictions(self) -> pd.Series:
+        return self.table["predicted"]
+
+    @property
+    def mae(self) -> float:
+        return mae(self.table["actual"], self.predictions)
+
+    @property
+    def rmse(self) -> float:
+        return rmse(self.table["actual"], self.predictions)
+
+    @property
+    def baseline_mae(self) -> float:
+        return mae(self.table["actual"], self.table["baseline"])
+
+    @property
+    def baseline_rmse(self) -> float:
+        return rmse(self.table["actual"], self.table["baseline"])
+
+    @property
+    def r_squared(self) -> float:
+        """Against the training mean."""
+        return r_squared(self.table["actual"], self.predictions, self.table["baseline"])
+
+    @property
+    def by_fold(self) -> pd.DataFrame:
+        """Each fold's number of rows, MAE and RMSE."""
+        errors = (self.table["actual"] - self.predictions).abs().to_numpy()
+        folds = pd.DataFrame({"size": errors, "square": errors**2}).groupby(self.table["fold"].to_numpy())
+        means = folds.mean()
+        table = pd.DataFrame({"rows": folds.size(), "MAE": means["size"], "RMSE": means["square"] ** 0.5})
+        return table.rename_axis("fold")
+
+    def __repr__(self) -> str:
+        errors = pd.DataFrame(
+            {"MAE": [self.mae, self.baseline_mae], "RMSE": [self.rmse, self.baseline_rmse]},
+            ["model", "training mean"],
+        )
+        title = f"{self.formula}: {len(self.table)} rows predicted in {self.table['fold'].nunique()} folds"
+        return "\n".join(
+            [title, *omitted_note(self.n_omitted), errors.to_string(float_format="{:.5g}".format)]
+        )
+
+
+def cross_validate(
+    formula: str,
+    data: pd.DataFrame,
+    folds: Any = 5,
+    seed: int = 1,
+    *,
+    group: Any = None,
+    time: Any = None,
+    weights: Any = None,
+) -> CrossValidation:
+    """Refit `formula` without each fold in turn, and predict that fold.
+
+    `folds` is a number of random folds, "loo" to leave one out at a time, or each row's fold, as a list or
+    a column's name. With `group`, a group's rows share a fold. With `time`, the rows are cut into
+    `folds + 1` periods, and each period after the first is predicted from those before it.
+    """
+    data = require_frame(data)
+    refitter = Refitter(formula, data, weights)
+    labels = fold_labels(data, refitter.problem.complete, folds, seed, group, time)
+    codes, names = pd.factorize(labels, sort=True)
+    if len(names) < 2:
+        raise DataError("Cross-validation needs at least two folds.")
+    results = np.full((3, len(codes)), np.nan)
+    if len(names) == len(codes) and time is None and refitter.reuses_design:
+        results = _leave_one_out(refitter)
+    for k in np.unique(codes[np.isnan(results[1])])[time is not None :]:
+        train, test = np.flatnonzero(codes != k if time is None else codes < k), np.flatnonzero(codes == k)
+        results[0, test], results[1, test], results[2, test] = refitter.predict(
+            train, test, f"fold {names[k]}"
+        )
+    table = pd.DataFrame(results.T, refitter.problem.index, ["actual", "predicted", "baseline"])
+    table.insert(0, "fold", labels)
+    return CrossValidation(
+        refitter.whole.formula, table[codes >= (time is not None)], refitter.whole.n_omitted
+    )
+
+
+def fold_labels(data: pd.DataFrame, complete: Array, folds: Any, seed: int, group: Any, time: Any) -> Array:
+    """Each complete row's fold. Random folds are R's `set.seed(seed); sample(rep_len(1:k, n))`."""
+    leave_one_out = isinstance(folds, str) and folds == "loo"
+    if not leave_one_out and (isinstance(folds, str) or np.ndim(folds)):
+        if group is not None or time is not None:
+            raise DataError("Give the folds themselves, or a number of folds with group or time, not both.")
+        return one_per_row(data, folds).to_numpy()[complete]
+    distinct, units = np.unique(units_of(data, group, time)[complete], return_inverse=True)
+    count, in_order = len(distinct), time is not None
+    if leave_one_out:
+        return units + (not in_order)
+    if not isinstance(folds, int | np.integer) or not 2 <= folds + in_order <= count:
+        raise DataError(f"folds must be a whole number from 2 to {count - in_order} here, not {folds!r}.")
+    if in_order:
+        return units * (folds + 1) // count
+    return (Sampler(seed).sample(count, count) % folds + 1)[units]
+
+
+def _leave_one_out(refitter: Refitter) -> Array:
+    """Without row i, its error is e / (1 - h). Where h is near 1 this gives NaN, and the row is refitted."""
+    fit, y = refitter.whole, refitter.problem.y
+    w = np.ones(len(y)) if refitter.problem.weights is None else refitter.problem.weights
+    room = np.ones(len(y))
+    room[w > 0] -= fit.influence()["hat"].to_numpy()
+    predicted = y - fit.residuals.to_numpy() / np.where(room > 1e-6, room, np.nan)
+    return np.array([y, predicted, (w @ y - w * y) / (w.sum() - w)])

@@ -1,0 +1,92 @@
+"""Repeat a fit or a split on other draws of the rows, to see how much luck is in one result."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.errors import DataError
+from helpers.ols import Fit
+from helpers.ols.columns import Array
+from helpers.ols.qr import least_squares
+from helpers.ols.variables import require_frame
+from helpers.validation.refitting import Refitter
+from helpers.validation.sampling import Sampler
+from helpers.validation.splits import split_positions, units_of
+
+MOST_REPEATS = 10**6
+BATCH_CELLS = 2**21
+
+
+def bootstrap(fit: Fit, repeats: int = 1000, seed: int = 1) -> pd.DataFrame:
+    """Coefficients refitted to rows drawn with replacement: one row a repeat.
+
+    The design's columns stay as they are, so that each coefficient keeps its meaning. A draw that cannot
+    estimate them all, as when it misses a rare level, gives a row of NaN.
+    """
+    _require_repeats(repeats)
+    p, solution = fit.problem, fit.solution
+    root = np.sqrt(np.ones(len(p.y)) if p.weights is None else p.weights)
+    Q, y = root[:, None] * (solution.columns(p.X) @ solution.R_inverse), root * (p.y - p.offset)
+    n = len(y)
+    generator = np.random.RandomState(seed)  # NumPy keeps this stream fixed across versions
+    draws = np.full((repeats, p.X.shape[1]), np.nan)
+    step = max(1, BATCH_CELLS // Q.size)
+    for start in range(0, repeats, step):
+        size = min(step, repeats - start)
+        rows = generator.randint(n, size=(size, n), dtype=np.int64) + n * np.arange(size)[:, None]
+        counts = np.bincount(rows.ravel(), minlength=size * n).reshape(size, n)
+        draws[start : start + size, solution.kept] = _weighted_solutions(Q, y, counts) @ solution.R_inverse.T
+    return pd.DataFrame(draws, columns=fit.coef.index)
+
+
+def _weighted_solutions(Q: Array, y: Array, counts: Array) -> Array:
+    """Drawing a row twice is giving it weight 2. Q'WQ is near the identity, so it is safe to solve."""
+    weighted = Q.T * counts[:, None, :]
+    gram, right = weighted @ Q, weighted @ y
+    solutions = np.full(right.shape, np.nan)
+    sound = np.linalg.eigvalsh(gram)[:, 0] > 1e-6
+    solutions[sound] = np.linalg.solve(gram[sound], right[sound, :, None])[..., 0]
+    for i in np.flatnonzero(~sound):
+        careful = least_squares(Q, y, counts[i])
+        if len(careful.kept) == Q.shape[1] and np.abs(careful.R.diagonal()).min() > 1e-9:
+            solutions[i] = careful.b
+    return solutions
+
+
+def repeated_splits(
+    formula: str,
+    data: pd.DataFrame,
+    fraction: float = 0.8,
+    repeats: int = 1000,
+    seed: int = 1,
+    *,
+    group: Any = None,
+) -> pd.DataFrame:
+    """Test errors over many splits of the complete rows. Row `s` is for `split(data, fraction, seed=s)`."""
+    _require_repeats(repeats)
+    refitter = Refitter(formula, require_frame(data))
+    units = pd.factorize(units_of(require_frame(data), group, None)[refitter.problem.complete])[0]
+    seeds = pd.RangeIndex(seed, seed + repeats, name="seed")
+    rows = []
+    for each in seeds:
+        train, test = split_positions(units, fraction, Sampler(each))
+        y, predicted, mean = refitter.predict(train, test, f"the split with seed {each}")
+        sizes = np.abs(y - np.array([predicted, np.full(len(y), mean), np.full(len(y), y.mean())]))
+        rows.append([*sizes.mean(axis=1), *(sizes**2).mean(axis=1)])
+    mae, baseline_mae, _, mse, baseline_mse, variance = np.array(rows).T
+    with np.errstate(divide="ignore", invalid="ignore"):
+        columns = {
+            "MAE": mae,
+            "baseline MAE": baseline_mae,
+            "RMSE": np.sqrt(mse),
+            "baseline RMSE": np.sqrt(baseline_mse),
+            "R² vs training mean": 1 - mse / baseline_mse,
+            "R² vs test mean": 1 - mse / variance,
+        }
+    return pd.DataFrame(columns, seeds)
+
+
+def _require_repeats(repeats: int) -> None:
+    if not isinstance(repeats, int | np.integer) or not 1 <= repeats <= MOST_REPEATS:
+        raise DataError(f"repeats must be a whole number from 1 to {MOST_REPEATS:,}, not {repeats!r}.")

@@ -1,0 +1,67 @@
+"""Dividing rows between training and testing."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.errors import DataError
+from helpers.ols.columns import Array
+from helpers.ols.variables import column_of, require_frame
+from helpers.validation.sampling import Sampler
+
+
+def split(
+    data: pd.DataFrame, fraction: float = 0.8, seed: int = 1, *, group: Any = None, time: Any = None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Training rows and test rows. `fraction` is the share for training, rounded down.
+
+    The training rows are those of R's `set.seed(seed); sample(n, n * fraction)`. With `group`, a column's
+    name, whole groups are drawn. With `time`, the earliest rows train and nothing is random.
+    """
+    data = require_frame(data)
+    train, test = split_positions(
+        units_of(data, group, time), fraction, None if time is not None else Sampler(seed)
+    )
+    return data.take(train), data.take(test)
+
+
+def units_of(data: pd.DataFrame, group: Any, time: Any) -> Array:
+    """Number the units that must stay together: rows, groups, or moments in order of time."""
+    if group is not None and time is not None:
+        raise DataError("Give group or time, not both.")
+    key = time if group is None else group
+    if key is None:
+        return np.arange(len(data))
+    values = one_per_row(data, key)
+    if time is not None and pd.api.types.infer_dtype(values) == "string":
+        raise DataError(
+            "The time column is text, which does not sort by date. Use pd.to_datetime on it first."
+        )
+    return pd.factorize(values, sort=time is not None)[0]
+
+
+def one_per_row(data: pd.DataFrame, key: Any) -> pd.Series:
+    """A column given by its name or by its values, with none missing."""
+    values = column_of(data, key) if isinstance(key, str) else pd.Series(key)
+    if len(values) != len(data):
+        raise DataError(f"Got {len(values)} labels for {len(data)} rows. Each row needs one.")
+    if isinstance(key, pd.Series) and not key.index.equals(data.index):
+        raise DataError("The labels' index does not match the data's. Take them from the same rows.")
+    if values.isna().any():
+        raise DataError(f"{values.isna().sum()} rows have no group, time or fold. Fill it in or drop them.")
+    return values
+
+
+def split_positions(units: Array, fraction: float, sampler: Sampler | None) -> tuple[Array, Array]:
+    """Positions of the training and test rows. Without a sampler, the first units train."""
+    count = int(units.max(initial=-1)) + 1
+    if not 0 < fraction < 1:
+        raise DataError(f"The training fraction must lie between 0 and 1, such as 0.8. Got {fraction}.")
+    if (size := int(count * fraction)) < 1:
+        raise DataError(f"{fraction:.0%} of {count} rows or groups leaves none for training.")
+    turn = np.full(count, size)
+    turn[np.arange(size) if sampler is None else sampler.sample(count, size)] = np.arange(size)
+    order = np.argsort(turn[units], kind="stable")
+    boundary = np.count_nonzero(turn[units] < size)
+    return order[:boundary], order[boundary:]
