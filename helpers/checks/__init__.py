@@ -1,0 +1,6 @@
+"""Checks that say which mistake a wrong answer made. docs/writing-questions.md shows how to use them."""
+
+from helpers.checks.checker import Checker, begin
+from helpers.checks.quantity import Mistake, Quantity
+
+__all__ = ["Checker", "Mistake", "Quantity", "begin"]

@@ -1,0 +1,63 @@
+"""What a check tells the student. A word and a symbol carry the verdict; colour only repeats it."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum
+from html import escape
+from typing import Any
+
+
+class Status(Enum):
+    NOT_ATTEMPTED = "Not attempted"
+    CORRECT = "Correct"
+    NOT_YET = "Not yet"
+    RECORDED = "Recorded"  # in an exam: the form is right, and the value is marked later
+
+
+LOOKS = {
+    Status.NOT_ATTEMPTED: ("○", "#8c8c8c"),
+    Status.CORRECT: ("✓", "#009e73"),
+    Status.NOT_YET: ("✗", "#d55e00"),
+    Status.RECORDED: ("●", "#0072b2"),
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    name: str
+    status: Status
+    message: str = ""
+    mistake: str = ""
+    lesson: str = ""
+
+    @property
+    def passed(self) -> bool:
+        return self.status in (Status.CORRECT, Status.RECORDED)
+
+    def bundle(self) -> dict[str, Any]:
+        """The verdict as a notebook output, in plain text and in HTML."""
+        pointer = f" See lesson {self.lesson}." if self.lesson and self.status is Status.NOT_YET else ""
+        symbol, colour = LOOKS[self.status]
+        return box(f"{symbol} {self.status.value}: `{self.name}`", self.message + pointer, colour)
+
+
+class CheckFailed(AssertionError):
+    """Raised only under nbgrader, which takes an error to mean a failed test."""
+
+    def _render_traceback_(self) -> list[str]:
+        # IPython shows this in place of a traceback, which would quote hidden tests.
+        return [str(self)]
+
+
+def box(title: str, text: str, colour: str) -> dict[str, Any]:
+    """Text takes the theme's own colour, on a tint that works on light and dark."""
+    style = f"border-left:4px solid {colour};background:{colour}1f;padding:.5em .8em;max-width:52em"
+    body = f"<div>{inline_html(text)}</div>" if text else ""
+    html = (
+        f"<div class='tex2jax_ignore mathjax_ignore' style='{style}'><b>{inline_html(title)}</b>{body}</div>"
+    )
+    return {"text/plain": f"{title}\n{text}".strip(), "text/html": html}
+
+
+def inline_html(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))

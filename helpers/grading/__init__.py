@@ -1,0 +1,1 @@
+"""Grading: intake, repair, run, record, then feedback, report and export."""

@@ -1,0 +1,99 @@
+"""Every assignment, with the answers in tests/course/tries put in place of the master's."""
+
+import ast
+import re
+from collections import Counter
+from importlib import import_module
+
+import numpy as np
+import pytest
+
+from helpers.checks.verdict import Status
+from helpers.grading.release import for_students
+from tests.course.harness import ASSIGNMENTS, ROOT, Student, master, student_ids
+
+each_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS)
+
+
+def tries(assignment):
+    return import_module(f"tests.course.tries.{assignment[3:]}").TRIES
+
+
+def same(answer, solution):
+    """On some data a wrong method gives the right answer."""
+    if callable(answer) or np.shape(answer) != np.shape(solution):
+        return False
+    try:
+        return np.allclose(answer, solution, rtol=1e-8, atol=0)
+    except TypeError:
+        return bool(np.all(answer == solution))
+
+
+@each_assignment
+def test_the_solution_passes_and_each_mistake_is_named(assignment):
+    ids, problems, misnamed = student_ids(assignment), [], Counter()
+    for student_id in ids:
+        student = Student(assignment, student_id)
+        verdicts = student.answer_all().values()
+        problems += [(student_id, v) for v in verdicts if v.status is not Status.CORRECT]
+        for each in tries(assignment):
+            verdict, answer = student.attempt(each.question, each.code)
+            if each.mistake is None:
+                problems += [(student_id, each.code, verdict)] * (not verdict.passed)
+            elif student_id and same(answer, student.variables[each.question]):
+                continue
+            elif verdict.passed or (not student_id and verdict.mistake != each.mistake):
+                problems.append((student_id, each.code, verdict))
+            else:
+                misnamed[each] += verdict.mistake != each.mistake
+    assert not problems, "\n".join(map(str, problems[:12]))
+    # Two mistakes can give the same count or label.
+    assert not [each for each, count in misnamed.items() if count > len(ids) / 4]
+
+
+@each_assignment
+def test_the_blank_notebook_is_not_attempted(assignment):
+    blank = {c.id: c.source for c in for_students(master(assignment)).cells if c.cell_type == "code"}
+    verdicts = Student(assignment).answer_all(**blank)
+    assert len(verdicts) >= 14
+    assert {verdict.status for verdict in verdicts.values()} == {Status.NOT_ATTEMPTED}
+
+
+@each_assignment
+def test_each_wrong_choice_is_explained_and_each_other_question_has_a_diagnosis(assignment):
+    student = Student(assignment)
+    diagnosed = {each.question for each in tries(assignment) if each.mistake}
+    for question in student.answer_all():
+        source = student.cells[f"check_{question}"]
+        if "check.choice" not in source:
+            assert question in diagnosed
+            continue
+        letters = re.findall(r'"([a-f])":', source)
+        verdicts = [student.attempt(question, f"{question} = {letter!r}")[0] for letter in letters]
+        assert sum(verdict.passed for verdict in verdicts) == 1
+        assert len({verdict.message for verdict in verdicts if verdict.message}) == len(letters) >= 3
+
+
+@each_assignment
+def test_questions_have_hints_and_written_answers_have_rubrics(assignment):
+    cells = master(assignment).cells
+    written = [cell for cell in cells if cell.cell_type == "markdown" and "nbgrader" in cell.metadata]
+    assert 1 <= len(written) <= 3
+    assert all("Model answer" in cell.source and "Rubric" in cell.source for cell in written)
+    for prompt, answer, test in zip(cells, cells[1:], cells[2:], strict=False):
+        if test.id.startswith("check_"):
+            assert test.id == f"check_{answer.id}"
+            assert prompt.source.count("<details>") >= (1 if "check.choice" in test.source else 2), answer.id
+
+
+def test_every_mistake_that_the_checks_know_is_tried():
+    known = {
+        node.args[0].value
+        for path in (ROOT / "helpers/checks").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == "Mistake"
+        if isinstance(node.args[0], ast.Constant)
+    }
+    assert known
+    untried = known - {each.mistake for assignment in ASSIGNMENTS for each in tries(assignment)}
+    assert not untried, "\n".join(sorted(untried))

@@ -1,0 +1,85 @@
+"""Every lesson, run in a real kernel."""
+
+import ast
+import re
+import shutil
+from copy import deepcopy
+
+import nbformat
+import numpy as np
+import pytest
+from nbclient import NotebookClient
+
+from tests.course.harness import ROOT
+
+LESSONS = sorted(path.stem for path in ROOT.glob("lessons/*.ipynb"))
+NUMBER = re.compile(r"(?<![\w.])(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?(e[-+]?\d+)?")
+
+
+def read(name):
+    return nbformat.read(ROOT / "lessons" / f"{name}.ipynb", 4)
+
+
+def outputs(notebook):
+    return [output for cell in notebook.cells for output in cell.get("outputs", [])]
+
+
+def figures(notebook):
+    return [output for output in outputs(notebook) if "image/png" in output.get("data", {})]
+
+
+def printed_numbers(notebook):
+    shown = (o.get("text") or o.data["text/plain"] for o in outputs(notebook) if o not in figures(notebook))
+    return np.array([float(match[0].replace(",", "")) for match in NUMBER.finditer(" ".join(shown))])
+
+
+def unsupported_numbers(notebook):
+    """Decimals and thousands in the prose that are no rounding of anything that the code printed or holds.
+
+    A cell lists the numbers that it quotes from elsewhere in its metadata, under "quoted".
+    """
+    code = ast.parse("\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code"))
+    literals = [
+        n.value for n in ast.walk(code) if isinstance(n, ast.Constant) and isinstance(n.value, int | float)
+    ]
+    known = np.append(printed_numbers(notebook), literals)
+    known = np.append(known, 100 * known[known < 10])
+    prose = [
+        (cell.source, cell.metadata.get("quoted", []))
+        for cell in notebook.cells
+        if cell.cell_type == "markdown"
+    ]
+    for text, quoted in prose + [(figure.metadata["alt"], []) for figure in figures(notebook)]:
+        for match in NUMBER.finditer(text):
+            whole, decimals, power = (part or "" for part in match.groups())
+            if (decimals or "," in whole or power) and match[0] not in quoted:
+                digits = whole.replace(",", "")
+                place = 1 - len(decimals) if decimals else len(digits) - len(digits.rstrip("0"))
+                margin = 0.5001 * 10.0 ** (place + int(power[1:] or 0))
+                if np.abs(known - float(match[0].replace(",", ""))).min() > margin:
+                    yield match[0]
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_it_runs_cleanly_and_its_outputs_and_prose_are_current(name, tmp_path):
+    committed = read(name)
+    shutil.copytree(ROOT / "lessons", tmp_path / "lessons")
+    fresh = NotebookClient(deepcopy(committed)).execute(cwd=str(tmp_path / "lessons"))
+    assert not [output.text for output in outputs(fresh) if output.get("name") == "stderr"]
+    assert len(figures(fresh)) == len(figures(committed))
+    # Rounding noise differs between processors.
+    np.testing.assert_allclose(printed_numbers(fresh), printed_numbers(committed), rtol=1e-6, atol=1e-7)
+    assert not list(unsupported_numbers(fresh))
+
+
+@pytest.mark.parametrize("name", LESSONS[LESSONS[0] == "00_start" :])
+def test_it_has_the_parts_of_a_lesson(name):
+    notebook = read(name)
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    assert (
+        1200 <= len(re.findall(r"\S*\w\S*", re.sub(r"\$\$.*?\$\$|<[^>]+>", " ", prose, flags=re.S))) <= 2000
+    )
+    assert len([figure for figure in figures(notebook) if len(figure.metadata["alt"]) > 40]) >= 5
+    assert prose.count("<details>") >= 2
+    for part in ("You will learn to", "## Recap", "## Credits", f"../release/{name}/{name}.ipynb"):
+        assert part in prose
