@@ -1,0 +1,152 @@
+"""Leverage, standardised residuals, Cook's distance, and a test of constant variance."""
+
+import numpy as np
+import pandas as pd
+
+from helpers.checks.model import Model, quantity
+from helpers.checks.quantities.errors import errors
+from helpers.checks.quantities.fitting import fit
+from helpers.checks.quantity import Mistake, Quantity
+from helpers.ols import Fit, lm
+from helpers.ols.qr import least_squares
+
+
+@quantity("06_diagnostics")
+def leverage(model: Model) -> Quantity:
+    """h for each training row."""
+
+    def hat(fit: Fit) -> pd.Series:
+        return fit.influence()["hat"]
+
+    mistakes = (
+        Mistake(
+            "left 1/n out of the leverage",
+            "Every leverage here is short by the same amount. Even a row at the mean of x has a say in its "
+            "own fitted value, through the intercept.",
+            lambda fit: hat(fit) - 1 / fit.n,
+        ),
+        Mistake(
+            "divided by a variance for leverage",
+            "This divides each squared distance by the variance of x. Divide by the *sum* of the squared "
+            "distances, so that no leverage can exceed 1.",
+            lambda fit: 1 / fit.n + (hat(fit) - 1 / fit.n) * (fit.n - 1),
+        ),
+    )
+    return Quantity(hat, (fit(model),), mistakes)
+
+
+@quantity("06_diagnostics")
+def standardised_residuals(model: Model) -> Quantity:
+    """r = e / (σ √(1 - h))."""
+    mistakes = (
+        Mistake(
+            "standardised without the leverage",
+            "These are divided by the residual standard error alone. A row with high leverage pulls the fit "
+            "towards itself, so its residual has a smaller spread. Allow for that.",
+            lambda e, h, fit: e / fit.sigma,
+        ),
+        Mistake(
+            "left out the root of 1 - h",
+            "These are divided by 1 - h, which scales the residual's variance. Its standard deviation is "
+            "scaled by the root of that.",
+            lambda e, h, fit: e / (fit.sigma * (1 - h)),
+        ),
+        Mistake(
+            "gave studentised for standardised residuals",
+            "These are the studentised residuals, which estimate σ afresh without each row. The standardised "
+            "ones use the fit's own σ throughout.",
+            lambda e, h, fit: fit.influence()["rstudent"],
+        ),
+    )
+    inputs = (errors(model), leverage(model), fit(model))
+    return Quantity(lambda e, h, fit: e / (fit.sigma * np.sqrt(1 - h)), inputs, mistakes)
+
+
+@quantity("06_diagnostics")
+def cooks_distance(model: Model) -> Quantity:
+    """D = r² h / (p (1 - h))."""
+    mistakes = (
+        Mistake(
+            "left the intercept out of Cook's p",
+            "This takes p as the number of predictors. It counts every coefficient, the intercept too.",
+            lambda r, h, fit: r**2 * h / ((fit.rank - 1) * (1 - h)),
+        ),
+        Mistake(
+            "did not square the residual in Cook's distance",
+            "Some of these are negative, and a distance cannot be. Square the standardised residual.",
+            lambda r, h, fit: r * h / (fit.rank * (1 - h)),
+        ),
+        Mistake(
+            "used raw residuals in Cook's distance",
+            "This uses the residuals in the response's units. Cook's distance has no units: use the "
+            "standardised residuals.",
+            lambda r, h, fit: fit.residuals**2 * h / (fit.rank * (1 - h)),
+        ),
+    )
+    inputs = (standardised_residuals(model), leverage(model), fit(model))
+    return Quantity(lambda r, h, fit: r**2 * h / (fit.rank * (1 - h)), inputs, mistakes)
+
+
+@quantity("06_diagnostics")
+def most_influential(model: Model) -> Quantity:
+    """The label of the row with the largest Cook's distance."""
+    mistakes = (
+        Mistake(
+            "took leverage for influence",
+            "That row has the highest leverage, so it *could* move the fit most. Whether it does depends on "
+            "its residual too.",
+            lambda _, fit: str(fit.influence()["hat"].idxmax()),
+        ),
+        Mistake(
+            "took the largest residual for influence",
+            "That row has the largest residual. How far it moves the fit depends on its leverage too.",
+            lambda _, fit: str(fit.residuals.abs().idxmax()),
+        ),
+    )
+    return Quantity(lambda d, _: str(d.idxmax()), (cooks_distance(model), fit(model)), mistakes)
+
+
+@quantity("06_diagnostics")
+def without_most_influential(model: Model, name: str) -> Quantity:
+    """One coefficient, refitted without the row that has the largest Cook's distance."""
+
+    def refitted(label: object, rows: pd.DataFrame) -> float:
+        return lm(model.formula, rows[rows.index.astype(str) != str(label)]).coef[name]
+
+    mistake = Mistake(
+        "refitted with the row still in",
+        "This is the coefficient with every row still in. `drop` returns a new table and leaves the old one "
+        "as it was, so fit to what it returns.",
+        lambda _, rows: refitted(None, rows),
+    )
+    return Quantity(refitted, (most_influential(model), model.rows()), (mistake,))
+
+
+@quantity("06_diagnostics")
+def breusch_pagan(model: Model) -> Quantity:
+    """The statistic n R², from regressing the squared residuals on the predictors."""
+
+    def explained(values: pd.Series, fit: Fit) -> float:
+        y = values.to_numpy()
+        return 1 - least_squares(fit.problem.X, y).sse / np.sum((y - y.mean()) ** 2)
+
+    mistakes = (
+        Mistake(
+            "did not square the residuals for Breusch-Pagan",
+            "This regresses the residuals themselves on the predictors, which always explains nothing. The "
+            "test is about their size, so square them.",
+            lambda fit: 0.0,
+        ),
+        Mistake(
+            "left n out of Breusch-Pagan",
+            "This is the R² of the second regression. The same R² is stronger evidence from more rows, so "
+            "the statistic multiplies it by their number.",
+            lambda fit: explained(fit.residuals**2, fit),
+        ),
+        Mistake(
+            "used absolute residuals for Breusch-Pagan",
+            "This uses the absolute residuals. The test is about variance, so it uses their squares.",
+            lambda fit: fit.n * explained(fit.residuals.abs(), fit),
+        ),
+    )
+    return Quantity(lambda fit: fit.breusch_pagan().statistic, (fit(model),), mistakes)
