@@ -1,0 +1,139 @@
+"""What the terms of a formula mean: design matrices, slopes with others held fixed, groups and curves."""
+
+from typing import Any
+
+import pandas as pd
+
+from helpers.checks.model import Model, quantity
+from helpers.checks.quantities.fitting import INTERCEPT, coefficients, fit
+from helpers.checks.quantity import Mistake, Quantity
+from helpers.ols import Fit, lm
+
+Values = dict[str, Any]
+
+
+@quantity("03_predictors")
+def design_matrix(model: Model, on: str = "train") -> Quantity:
+    """X for the rows, with its columns in R's order."""
+
+    def every_level(fit: Fit, rows: pd.DataFrame) -> pd.DataFrame:
+        # Without an intercept, the first category keeps a column for its reference level.
+        X = lm(f"{fit.formula} - 1", rows).design_matrix()
+        return pd.concat([pd.Series(1.0, X.index, name=INTERCEPT), X], axis="columns")
+
+    mistakes = (
+        Mistake(
+            "left out the column of ones",
+            "The intercept has no column here. Every row gets the intercept once, so its column is all ones.",
+            lambda fit, rows: fit.design_matrix(rows).drop(columns=INTERCEPT),
+        ),
+        Mistake(
+            "gave the reference level a column",
+            "This has an indicator for every level. They add up to the column of ones, so one of them is "
+            "redundant. The reference level is the one that gets none.",
+            every_level,
+        ),
+    )
+    return Quantity(lambda fit, rows: fit.design_matrix(rows), (fit(model), model.rows(on)), mistakes)
+
+
+@quantity("03_predictors")
+def partial_slope(model: Model, name: str) -> Quantity:
+    """The coefficient of the numeric predictor `name`, with the model's other predictors held fixed."""
+    mistakes = (
+        Mistake(
+            "held nothing fixed",
+            f"This is the slope with `{name}` as the only predictor. To hold another predictor fixed, put "
+            "it in the same formula.",
+            lambda _, fit, train: lm(f"{fit.response} ~ {name}", train).coef[name],
+        ),
+        Mistake(
+            "read another predictor's coefficient",
+            f"This is another predictor's coefficient. Pick out `{name}` by its name, not its position.",
+            lambda b, *_: b.drop([INTERCEPT, name]).iloc[0],
+        ),
+    )
+    b = coefficients(model)
+    return Quantity(lambda b, *_: b[name], (b, fit(model), model.rows("train")), mistakes, part_of=(b, name))
+
+
+def _shares(model: Model, start: Values, end: Values) -> Quantity:
+    """Each coefficient's share of the change in the prediction from one row to another.
+
+    Columns that are not named are held at the first training row's values.
+    """
+
+    def shares(b: pd.Series, fit: Fit, train: pd.DataFrame) -> pd.Series:
+        row = train.iloc[0].to_dict()
+        X = fit.design_matrix(pd.DataFrame([row | start, row | end]))
+        return b.fillna(0) * (X.iloc[1] - X.iloc[0])
+
+    return Quantity(shares, (coefficients(model), fit(model), model.rows("train")))
+
+
+def _interactions(shares: pd.Series) -> float:
+    return shares.filter(like=":").sum()
+
+
+@quantity("03_predictors")
+def group_slope(model: Model, predictor: str, /, **group: Any) -> Quantity:
+    """The slope of `predictor` within one group: `group_slope("horsepower", origin=3)`."""
+    mistakes = (
+        Mistake(
+            "left the interaction out of a group's slope",
+            "This is the reference group's slope. Another group's slope also takes its interaction term.",
+            lambda shares: shares.sum() - _interactions(shares),
+        ),
+        Mistake(
+            "gave the interaction for a group's slope",
+            "This is the interaction alone: how far this group's slope is from the reference group's. Add "
+            "the slope that it is measured from.",
+            _interactions,
+        ),
+    )
+    step = _shares(model, group | {predictor: 0}, group | {predictor: 1})
+    return Quantity(pd.Series.sum, (step,), mistakes)
+
+
+@quantity("03_predictors")
+def group_gap(model: Model, column: str, level: Any, versus: Any, /, **at: Any) -> Quantity:
+    """The prediction for `level` minus that for `versus`: `group_gap("origin", 3, 1, horsepower=90)`."""
+    at_zero = Mistake(
+        "left the interaction out of a gap",
+        "This is the gap where the other predictor is zero. The lines are not parallel, so the gap also "
+        "takes the interaction, multiplied by that predictor's value.",
+        lambda shares: shares.sum() - _interactions(shares),
+    )
+    from_reference = Mistake(
+        "measured a gap from the reference level",
+        "This is one group's distance from the reference level. The question compares it with another "
+        "group, which has a coefficient of its own.",
+        lambda shares: shares[shares.index.str.endswith(str(level))].sum(),
+    )
+    backwards = Mistake(
+        "subtracted two groups in the other order",
+        "This is the gap in the other direction. Take the first group named, minus the second.",
+        lambda shares: -shares.sum(),
+    )
+    step = _shares(model, at | {column: versus}, at | {column: level})
+    return Quantity(pd.Series.sum, (step,), (at_zero, from_reference, backwards))
+
+
+@quantity("03_predictors")
+def curve_change(model: Model, predictor: str, start: float, end: float) -> Quantity:
+    """The change in the prediction from `start` to `end`, in a model with `predictor` and its square."""
+    mistakes = (
+        Mistake(
+            "left the squared term out of a change",
+            "This uses the straight term alone. The square cannot be held fixed while the predictor moves, "
+            "so both terms change.",
+            lambda shares: shares[predictor],
+        ),
+        Mistake(
+            "squared the step along a curve",
+            "This squares the step. The squared column goes from the start's square to the end's square, "
+            "and their difference is not the square of the step.",
+            lambda shares: shares[predictor] + shares.drop(predictor).sum() * (end - start) / (end + start),
+        ),
+    )
+    return Quantity(pd.Series.sum, (_shares(model, {predictor: start}, {predictor: end}),), mistakes)
