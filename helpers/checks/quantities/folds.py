@@ -1,0 +1,217 @@
+"""Cross-validation on the training rows, and the spread of repeated splits.
+
+`folds`, `seed`, `group` and `time` mean what they do to `cross_validate`.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.checks.model import Model, quantity
+from helpers.checks.quantities.errors import FLIPPED, mae_of, rmse_of
+from helpers.checks.quantity import Mistake, Quantity
+from helpers.ols import lm
+from helpers.validation import cross_validate, repeated_splits
+
+LESSON = "08_cross_validation"
+Column = str | None
+
+
+@quantity(LESSON)
+def cv_table(
+    model: Model, folds: Any = 5, seed: int = 1, group: Column = None, time: Column = None
+) -> Quantity:
+    """Each predicted row's fold, actual value, prediction and baseline. The others inherit its mistakes."""
+
+    def run(rows: pd.DataFrame, **changes: Any) -> pd.DataFrame:
+        plan = {"folds": folds, "seed": seed, "group": group, "time": time} | changes
+        return cross_validate(model.formula, rows, **plan).table
+
+    def mistakes() -> Iterator[Mistake]:
+        if group:
+            yield Mistake(
+                "put one group on both sides",
+                f"These folds divide rows that share a `{group}`, so the model is tested on groups that it "
+                "has already met. Hold out whole groups.",
+                lambda rows: run(rows, group=None),
+            )
+        if time:
+            yield Mistake(
+                "shuffled a time series",
+                "These folds are random, so later rows help to predict earlier ones. A forecast has only "
+                "the past to learn from: keep the rows in order of time.",
+                lambda rows: run(rows, time=None),
+            )
+            yield Mistake(
+                "trained on later periods",
+                "This keeps each period together, but still predicts it from later periods as well as "
+                "earlier ones. Give the column as `time`, not as `group`.",
+                lambda rows: run(rows, time=None, group=time),
+            )
+        if isinstance(folds, int | str) and folds != 5:
+            yield Mistake(
+                "used the default folds",
+                "This comes from five folds, which is the default. The question asks for other folds.",
+                lambda rows: run(rows, folds=5),
+            )
+
+    return Quantity(run, (model.rows(),), tuple(mistakes()), LESSON)
+
+
+@quantity(LESSON)
+def fold_labels(
+    model: Model, folds: Any = 5, seed: int = 1, group: Column = None, time: Column = None
+) -> Quantity:
+    """Each row's fold, as an argument for a student's function."""
+    return cv_table(model, folds, seed, group, time)["fold"]
+
+
+@quantity(LESSON)
+def cv_predictions(
+    model: Model, folds: Any = 5, seed: int = 1, group: Column = None, time: Column = None
+) -> Quantity:
+    """Each row's prediction from the fit that left its fold out."""
+
+    def from_own_fold(table: pd.DataFrame, rows: pd.DataFrame) -> pd.Series:
+        if table["fold"].nunique() > 10:
+            raise ValueError("Folds this small are not fitted by mistake.")
+        parts = rows.loc[table.index].groupby(table["fold"])
+        return pd.concat(lm(model.formula, part).fitted for _, part in parts)[table.index]
+
+    mistakes = (
+        Mistake(
+            "did not leave the fold out",
+            "This comes from one fit to all the training rows, so each row helped to predict itself. Fit "
+            "afresh for each fold, without that fold's rows.",
+            lambda table, rows: lm(model.formula, rows).fitted[table.index],
+        ),
+        Mistake(
+            "fitted to the fold that was to be left out",
+            "This fits to a fold and predicts that same fold. Fit to all the rows *outside* the fold.",
+            from_own_fold,
+        ),
+    )
+    inputs = (cv_table(model, folds, seed, group, time), model.rows())
+    return Quantity(lambda table, _: table["predicted"], inputs, mistakes)
+
+
+@quantity(LESSON)
+def cv_errors(
+    model: Model, folds: Any = 5, seed: int = 1, group: Column = None, time: Column = None
+) -> Quantity:
+    """Actual minus out-of-fold prediction."""
+
+    def shortcut(power: float) -> pd.Series:
+        fit = lm(model.formula, model.rows().value)
+        return fit.residuals * (1 - fit.influence()["hat"]) ** power
+
+    mistakes = [FLIPPED]
+    if _single_rows(folds, group, time):
+        mistakes += [
+            Mistake(
+                "multiplied the residual by 1 - h",
+                "This shrinks each residual by 1 - h. A row pulls the fit towards itself, so without it the "
+                "miss must be larger.",
+                lambda *_: shortcut(1),
+            ),
+            Mistake(
+                "divided the residual by the root of 1 - h",
+                "This divides by the root of 1 - h, as a standardised residual does. The leave-one-out error "
+                "has no root.",
+                lambda *_: shortcut(-0.5),
+            ),
+        ]
+    plan = (folds, seed, group, time)
+    inputs = (cv_table(model, *plan)["actual"], cv_predictions(model, *plan))
+    return Quantity(lambda y, y_hat: y - y_hat, inputs, tuple(mistakes))
+
+
+def averaged_over(labels: Quantity) -> Mistake:
+    return Mistake(
+        "averaged the folds' RMSEs",
+        "This is the mean of the folds' own RMSEs. To pool them, average the squared errors over all the "
+        "rows, and take one root at the end.",
+        lambda e: np.sqrt((e**2).groupby(labels.value).mean()).mean(),
+        LESSON,
+    )
+
+
+def _single_rows(folds: Any, group: Column, time: Column) -> bool:
+    return isinstance(folds, str) and folds == "loo" and not (group or time)
+
+
+@quantity(LESSON)
+def cv_rmse(
+    model: Model, folds: Any = 5, seed: int = 1, group: Column = None, time: Column = None
+) -> Quantity:
+    """The RMSE of all the out-of-fold errors, pooled."""
+    plan = (folds, seed, group, time)
+    # With one row in each fold, the mean of their RMSEs is the MAE, which is the better name for it.
+    averaged = [] if _single_rows(folds, group, time) else [averaged_over(fold_labels(model, *plan))]
+    return rmse_of(cv_errors(model, *plan), *averaged)
+
+
+@quantity(LESSON)
+def cv_mae(
+    model: Model, folds: Any = 5, seed: int = 1, group: Column = None, time: Column = None
+) -> Quantity:
+    """The MAE of all the out-of-fold errors, pooled."""
+    return mae_of(cv_errors(model, folds, seed, group, time))
+
+
+@quantity(LESSON)
+def fold_rmse(model: Model, fold: Any, folds: Any = 5, seed: int = 1) -> Quantity:
+    """The RMSE in one fold."""
+    inputs = (cv_errors(model, folds, seed), fold_labels(model, folds, seed))
+    return rmse_of(Quantity(lambda e, labels: e[labels == fold], inputs))
+
+
+@quantity(LESSON)
+def cv_baseline_rmse(
+    model: Model, folds: Any = 5, seed: int = 1, group: Column = None, time: Column = None
+) -> Quantity:
+    """The pooled RMSE of predicting each fold by the mean of the rows that train for it."""
+    mistakes = (
+        Mistake(
+            "used one mean for every fold's baseline",
+            "This predicts the mean of all the training rows, which includes the fold being predicted. The "
+            "baseline is refitted without each fold, like any other model.",
+            lambda table: table["actual"] - table["actual"].mean(),
+        ),
+        Mistake(
+            "used each fold's own mean for its baseline",
+            "This predicts each fold by its own mean, which nobody would know in advance. Use the mean of "
+            "the other folds.",
+            lambda table: table["actual"] - table.groupby("fold")["actual"].transform("mean"),
+        ),
+    )
+    table = cv_table(model, folds, seed, group, time)
+    return rmse_of(Quantity(lambda table: table["actual"] - table["baseline"], (table,), mistakes, LESSON))
+
+
+@quantity(LESSON)
+def split_range(model: Model, fraction: float = 0.8, repeats: int = 100) -> Quantity:
+    """The 2.5% and 97.5% quantiles of the RMSE over `repeated_splits` of the training rows."""
+    middle = [0.025, 0.975]
+    mistakes = (
+        Mistake(
+            "gave the extremes for the middle 95%",
+            "These are the best and the worst split, which move further apart the more splits you try. "
+            "Use quantiles.",
+            lambda splits: np.quantile(splits["RMSE"], [0, 1]),
+        ),
+        Mistake(
+            "cut 5% from each end for the middle 95%",
+            "These hold the middle 90%. The 5% that is left out is shared between the two ends.",
+            lambda splits: np.quantile(splits["RMSE"], [0.05, 0.95]),
+        ),
+        Mistake(
+            "gave the MAE for the RMSE",
+            "These are for the MAE. Use the RMSE column.",
+            lambda splits: np.quantile(splits["MAE"], middle),
+        ),
+    )
+    splits = Quantity(lambda rows: repeated_splits(model.formula, rows, fraction, repeats), (model.rows(),))
+    return Quantity(lambda splits: np.quantile(splits["RMSE"], middle), (splits,), mistakes)

@@ -1,0 +1,132 @@
+"""Steps that learn from rows before the fit does: scaling, filling gaps and screening predictors."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from helpers.checks.model import Model, quantity
+from helpers.checks.quantities.errors import rmse_of
+from helpers.checks.quantities.fitting import column
+from helpers.checks.quantities.folds import LESSON, averaged_over, fold_labels
+from helpers.checks.quantity import Mistake, Quantity
+from helpers.ols import lm
+from helpers.validation import cross_validate
+
+
+@quantity(LESSON)
+def scaled(model: Model, name: str) -> Quantity:
+    """A test column, less the training mean and over the training standard deviation (with n - 1)."""
+
+    def scale(new: pd.Series, known: pd.Series, ddof: int = 1) -> pd.Series:
+        return (new - known.mean()) / known.std(ddof=ddof)
+
+    mistakes = (
+        Mistake(
+            "scaled with all the rows",
+            "The mean and standard deviation here come from all the rows, test rows included. They are part "
+            "of the model, so learn them from the training rows.",
+            lambda new, known: scale(new, pd.concat([known, new])),
+        ),
+        Mistake(
+            "scaled the test rows by themselves",
+            "This uses the test rows' own mean and standard deviation, so the same value would mean one "
+            "thing in training and another in testing. Reuse the training rows' two numbers.",
+            lambda new, _: scale(new, new),
+        ),
+        Mistake(
+            "scaled with n for n - 1",
+            "These are the right rows, but `np.std` divides by n. Use pandas' `.std()`, with n - 1.",
+            lambda new, known: scale(new, known, ddof=0),
+        ),
+    )
+    return Quantity(scale, (column(model, name, "test"), column(model, name)), mistakes)
+
+
+@quantity(LESSON)
+def imputed(model: Model, name: str) -> Quantity:
+    """A test column, with the training mean in place of each missing value."""
+    mistakes = (
+        Mistake(
+            "imputed from all the rows",
+            "The gaps are filled with the mean of all the rows, so the new rows have a say. Learn the "
+            "filling from the training rows alone.",
+            lambda new, known: new.fillna(pd.concat([known, new]).mean()),
+        ),
+        Mistake(
+            "imputed from the test rows",
+            "The gaps are filled with the new rows' own mean. One row's prediction would then depend on "
+            "which others arrived with it. Use the training rows' mean.",
+            lambda new, _: new.fillna(new.mean()),
+        ),
+        Mistake(
+            "imputed zero",
+            "The gaps are filled with zero, which says that the value is known and is nothing. Use the "
+            "training rows' mean.",
+            lambda new, _: new.fillna(0),
+        ),
+        Mistake(
+            "left the gaps unfilled",
+            "The gaps are still there. `fillna` gives back a new Series and leaves the old one as it was.",
+            lambda new, _: new,
+        ),
+    )
+    inputs = (column(model, name, "test"), column(model, name))
+    return Quantity(lambda new, known: new.fillna(known.mean()), inputs, mistakes)
+
+
+def _correlations(rows: pd.DataFrame, response: str) -> pd.Series:
+    """Of each other column with the response, in rows with no gaps. `corrwith` takes ten times as long."""
+    z = (rows - rows.mean()) / rows.std()
+    return z.drop(columns=response).T @ z[response] / (len(rows) - 1)
+
+
+@quantity(LESSON)
+def screening_correlations(model: Model, response: str, candidates: Sequence[str]) -> Quantity:
+    """Each candidate's correlation with the column `response`, in the training rows."""
+
+    def correlate(rows: pd.DataFrame, _: object = None) -> pd.Series:
+        return rows[list(candidates)].corrwith(rows[response])
+
+    mistake = Mistake(
+        "selected predictors on all the rows",
+        "These correlations use the test rows too, which would then help to choose the predictors that "
+        "they are meant to judge. Use the training rows.",
+        lambda _, parts: correlate(parts["all"]),
+    )
+    return Quantity(correlate, (model.rows(), model.sample.parts), (mistake,))
+
+
+@quantity(LESSON)
+def screened_rmse(model: Model, keep: int, folds: Any = 5, seed: int = 1) -> Quantity:
+    """The pooled RMSE when each fold's fit uses the `keep` columns most correlated with the response.
+
+    The model is written `y ~ 1`, and every other column of its sample is a candidate.
+    """
+    response = model.formula.partition("~")[0].strip()
+
+    def choose(rows: pd.DataFrame, signed: bool = False) -> str:
+        r = _correlations(rows, response)
+        return f"{response} ~ {' + '.join((r if signed else r.abs()).nlargest(keep).index)}"
+
+    def errors(rows: pd.DataFrame, fold: pd.Series, signed: bool = False) -> pd.Series:
+        rows = rows.copy()  # gathers the columns into one block, which is much faster when they are many
+        parts = [(rows[fold != k], rows[fold == k]) for k in fold.unique()]
+        return rows[response] - pd.concat(lm(choose(rest, signed), rest).predict(own) for rest, own in parts)
+
+    mistakes = (
+        Mistake(
+            "selected predictors outside the folds",
+            "The predictors here were chosen once, from all the rows, so every fold helped to choose the "
+            "columns that predict it. Choose afresh inside the loop, without the fold.",
+            lambda rows, fold: rows[response] - cross_validate(choose(rows), rows, fold).predictions,
+        ),
+        Mistake(
+            "ranked correlations with their signs",
+            "This keeps only the largest positive correlations. A negative one is as useful: rank by size.",
+            lambda rows, fold: errors(rows, fold, signed=True),
+        ),
+    )
+    labels = fold_labels(model, folds, seed)
+    pooled = Quantity(errors, (model.rows(), labels), mistakes, LESSON)
+    return rmse_of(pooled, averaged_over(labels))
