@@ -1,0 +1,311 @@
+"""The numbers in a summary: degrees of freedom, standard errors, t, F and their p-values."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from helpers.checks.model import Model, quantity
+from helpers.checks.quantities.errors import errors
+from helpers.checks.quantities.fitting import INTERCEPT, actual, coefficient, coefficients, fit
+from helpers.checks.quantities.variation import sse, sst
+from helpers.checks.quantity import Mistake, Quantity
+from helpers.ols import Fit
+from helpers.ols.columns import Array
+
+QUARTILES = [0, 0.25, 0.5, 0.75, 1]
+
+
+@quantity("04_lm_output")
+def residual_quartiles(model: Model) -> Quantity:
+    """The residuals' minimum, first quartile, median, third quartile and maximum."""
+    mistakes = (
+        Mistake(
+            "summarised the response for the residuals",
+            "These describe the response itself. The printout describes what the model leaves over.",
+            lambda _, y: np.quantile(y, QUARTILES),
+        ),
+        Mistake(
+            "gave the mean residual for the median",
+            "The middle number here is the mean, which is zero for every fit with an intercept. The "
+            "printout shows the median.",
+            lambda e, _: np.array([e.min(), e.quantile(0.25), e.mean(), e.quantile(0.75), e.max()]),
+        ),
+    )
+    return Quantity(lambda e, _: np.quantile(e, QUARTILES), (errors(model), actual(model)), mistakes)
+
+
+@quantity("04_lm_output")
+def df_residual(model: Model) -> Quantity:
+    """n - p, where p counts the intercept."""
+    mistakes = (
+        Mistake(
+            "left the intercept out of the degrees of freedom",
+            "The degrees of freedom here are one too many. The intercept is estimated too, and costs one.",
+            lambda fit: fit.df_residual + 1,
+        ),
+        Mistake(
+            "used n - 1 degrees of freedom",
+            "This uses n - 1 degrees of freedom, as for a single mean. Each coefficient costs one.",
+            lambda fit: fit.n - 1,
+        ),
+    )
+    return Quantity(lambda fit: fit.df_residual, (fit(model),), mistakes)
+
+
+@quantity("04_lm_output")
+def rse(model: Model) -> Quantity:
+    """The residual standard error, √(SSE / (n - p))."""
+    mistakes = (
+        Mistake(
+            "divided by n for the RSE",
+            "The residual standard error here divides SSE by n, which makes it the training RMSE. Divide by "
+            "the residual degrees of freedom.",
+            lambda sse, _, fit: np.sqrt(sse / fit.n),
+        ),
+        Mistake(
+            "divided by n - 1 for the RSE",
+            "The residual standard error here divides SSE by n - 1, as `.std()` does. That allows for one "
+            "estimated number, and this model estimates more.",
+            lambda sse, _, fit: np.sqrt(sse / (fit.n - 1)),
+        ),
+        Mistake(
+            "left out the RSE's root",
+            "This has the errors' variance, in squared units, for the residual standard error. Take its "
+            "square root.",
+            lambda sse, df, _: sse / df,
+        ),
+    )
+    inputs = (sse(model), df_residual(model), fit(model))
+    return Quantity(lambda sse, df, _: np.sqrt(sse / df), inputs, mistakes)
+
+
+def _inverse_diagonal(fit: Fit) -> pd.Series:
+    """The diagonal of (X'X)⁻¹."""
+    return pd.Series(np.sum(fit.solution.R_inverse**2, axis=1), fit.coef.index[fit.solution.kept])
+
+
+@quantity("04_lm_output")
+def standard_errors(model: Model) -> Quantity:
+    """Each coefficient's standard error: s × the root of its entry on the diagonal of (X'X)⁻¹."""
+    mistakes = (
+        Mistake(
+            "gave a variance for a standard error",
+            "This has a variance where a standard error belongs. Take the square root.",
+            lambda s, fit: s**2 * _inverse_diagonal(fit),
+        ),
+        Mistake(
+            "put the RSE under the root unsquared",
+            "This has s under the square root. It is s² that goes under the root, or s outside it.",
+            lambda s, fit: np.sqrt(s * _inverse_diagonal(fit)),
+        ),
+        Mistake(
+            "inverted a matrix entry by entry",
+            "This takes one over each entry of X'X, which ignores how the columns overlap. Invert the whole "
+            "matrix, with `np.linalg.inv`, and then take its diagonal.",
+            lambda s, fit: s / np.sqrt((fit.design_matrix() ** 2).sum()),
+        ),
+    )
+    return Quantity(lambda s, fit: s * np.sqrt(_inverse_diagonal(fit)), (rse(model), fit(model)), mistakes)
+
+
+@quantity("04_lm_output")
+def standard_error(model: Model, name: str) -> Quantity:
+    """One coefficient's standard error."""
+    mistake = Mistake(
+        "used the RSE for a coefficient's standard error",
+        "This uses the residual standard error, which is the scatter of rows around the model. Each "
+        "coefficient has a standard error of its own.",
+        lambda _, s: s,
+    )
+    every = standard_errors(model)
+    return Quantity(lambda se, _: se[name], (every, rse(model)), (mistake,), part_of=(every, name))
+
+
+def _t_of(estimate: Quantity, se: Quantity, null: float) -> Quantity:
+    mistakes = (
+        Mistake(
+            "turned t upside down",
+            "This has t upside down. It counts standard errors, so the standard error goes underneath.",
+            lambda b, se: se / (b - null),
+        ),
+        Mistake(
+            "tested against zero for another value",
+            f"This measures the estimate from zero, as the printout does. The claim to test is {null:g}.",
+            lambda b, se: b / se,
+        ),
+    )
+    return Quantity(lambda b, se: (b - null) / se, (estimate, se), mistakes)
+
+
+@quantity("04_lm_output")
+def t_values(model: Model) -> Quantity:
+    """Each estimate over its standard error."""
+    return _t_of(coefficients(model), standard_errors(model), 0)
+
+
+@quantity("04_lm_output")
+def t_value(model: Model, name: str, null: float = 0) -> Quantity:
+    """How many standard errors one estimate lies above `null`."""
+    return _t_of(coefficient(model, name), standard_error(model, name), null)
+
+
+def _t_density(t: Any, df: float) -> Any:
+    # By hand, because importing scipy.stats would slow the start of every notebook.
+    return (1 + t**2 / df) ** (-(df + 1) / 2) / (np.sqrt(df) * special.beta(0.5, df / 2))
+
+
+def _p_of(t: Quantity, df: Quantity) -> Quantity:
+    mistakes = (
+        Mistake(
+            "counted one tail",
+            "This is the area of one tail. An estimate as far from zero on the other side counts too.",
+            lambda t, df: special.stdtr(df, -abs(t)),
+        ),
+        *(
+            Mistake(
+                "doubled a tail without the absolute value",
+                "This works for one sign of t, and gives a probability above 1 for the other. Measure the "
+                "tail beyond the absolute value of t.",
+                wrong,
+            )
+            for wrong in (lambda t, df: 2 * special.stdtr(df, -t), lambda t, df: 2 * special.stdtr(df, t))
+        ),
+        *(
+            Mistake(
+                "gave a density for a tail area",
+                "This uses the height of the curve at t, from `pdf`. A probability is an area under it.",
+                wrong,
+            )
+            for wrong in (_t_density, lambda t, df: 2 * _t_density(t, df))
+        ),
+        Mistake(
+            "used the normal distribution for t",
+            "This uses the normal distribution. The standard error is itself an estimate, so use the t "
+            "distribution, with the residual degrees of freedom.",
+            lambda t, _: 2 * special.ndtr(-abs(t)),
+        ),
+    )
+    return Quantity(lambda t, df: 2 * special.stdtr(df, -abs(t)), (t, df), mistakes)
+
+
+@quantity("04_lm_output")
+def p_values(model: Model) -> Quantity:
+    """Each coefficient's two-sided p-value."""
+    return _p_of(t_values(model), df_residual(model))
+
+
+@quantity("04_lm_output")
+def p_value(model: Model, name: str, null: float = 0) -> Quantity:
+    """The two-sided p-value for the claim that one coefficient equals `null`."""
+    return _p_of(t_value(model, name, null), df_residual(model))
+
+
+@quantity("04_lm_output")
+def significant(model: Model, below: float = 0.05) -> Quantity:
+    """The names of the coefficients, other than the intercept, whose p-value is under `below`."""
+
+    def names(chosen: pd.Series) -> set[str]:
+        return set(chosen.index[chosen]) - {INTERCEPT}
+
+    mistakes = (
+        Mistake(
+            "listed the intercept as a predictor",
+            "This includes the intercept, which has a row in the table but is not a predictor.",
+            lambda p: names(p < below) | {INTERCEPT},
+        ),
+        Mistake(
+            "took large p-values for evidence",
+            "These are the predictors with large p-values. It is a small one that speaks against zero.",
+            lambda p: names(p >= below),
+        ),
+    )
+    return Quantity(lambda p: names(p < below), (p_values(model),), mistakes)
+
+
+@quantity("04_lm_output")
+def f_statistic(model: Model) -> Quantity:
+    """((SST - SSE) / (p - 1)) / (SSE / (n - p)), for a model with an intercept."""
+    mistakes = (
+        Mistake(
+            "left the degrees of freedom out of F",
+            "F here is explained over unexplained variation. Divide each by its degrees of freedom first.",
+            lambda sst, sse, df, fit: (sst - sse) / sse,
+        ),
+        Mistake(
+            "counted the intercept among F's predictors",
+            "F here shares the explained variation among all the coefficients. It does not test the "
+            "intercept, so leave that one out of the count.",
+            lambda sst, sse, df, fit: (sst - sse) / fit.rank / (sse / df),
+        ),
+        Mistake(
+            "counted terms for F's degrees of freedom",
+            "F here counts a category as one predictor. Count its columns: one for each coefficient.",
+            lambda sst, sse, df, fit: (sst - sse) / len(fit.problem.design.formula.terms) / (sse / df),
+        ),
+    )
+    return Quantity(
+        lambda sst, sse, df, fit: (sst - sse) / (fit.rank - 1) / (sse / df),
+        (sst(model), sse(model), df_residual(model), fit(model)),
+        mistakes,
+    )
+
+
+LOWER_TAIL = (
+    "This is the chance of an F smaller than yours. It is a large F that speaks against the null "
+    "hypothesis, so take the other side."
+)
+
+
+@quantity("04_lm_output")
+def f_p_value(model: Model) -> Quantity:
+    """The area to the right of F."""
+    mistakes = (
+        Mistake("took the lower tail of F", LOWER_TAIL, lambda f, df, fit: special.fdtr(fit.rank - 1, df, f)),
+        Mistake(
+            "doubled the tail of F",
+            "This doubles the tail. F is made of squares, so a departure in any direction makes it larger, "
+            "and one tail holds them all.",
+            lambda f, df, fit: 2 * special.fdtrc(fit.rank - 1, df, f),
+        ),
+        Mistake(
+            "swapped F's degrees of freedom",
+            "The two degrees of freedom are in the wrong order. Those of the explained variation come first.",
+            lambda f, df, fit: special.fdtrc(df, fit.rank - 1, f),
+        ),
+    )
+    inputs = (f_statistic(model), df_residual(model), fit(model))
+    return Quantity(lambda f, df, fit: special.fdtrc(fit.rank - 1, df, f), inputs, mistakes)
+
+
+@lru_cache(maxsize=4)
+def _shuffles(n: int, repeats: int, seed: int) -> Array:
+    generator = np.random.RandomState(seed)
+    return np.array([generator.permutation(n) for _ in range(repeats)])
+
+
+@quantity("04_lm_output")
+def shuffled_p_value(model: Model, repeats: int, seed: int) -> Quantity:
+    """The share of refits with an F at least as large, each to the next `permutation` of the response."""
+
+    def null_fs(fit: Fit) -> Array:
+        Q = fit.solution.columns(fit.problem.X) @ fit.solution.R_inverse
+        y = fit.problem.y - fit.problem.y.mean()
+        explained = np.sum((y[_shuffles(len(y), repeats, seed)] @ Q) ** 2, axis=1)
+        return explained / (fit.rank - 1) / ((y @ y - explained) / fit.df_residual)
+
+    def reached(null: Array, f: float) -> Array:
+        return null >= f * (1 - 1e-9)  # a tie must not turn on rounding error
+
+    mistakes = (
+        Mistake("took the lower tail of F", LOWER_TAIL, lambda null, f: np.mean(~reached(null, f))),
+        Mistake(
+            "gave a count for a share",
+            "This is the number of such shuffles. Divide it by the number of shuffles.",
+            lambda null, f: np.sum(reached(null, f)),
+        ),
+    )
+    inputs = (Quantity(null_fs, (fit(model),)), f_statistic(model))
+    return Quantity(lambda null, f: np.mean(reached(null, f)), inputs, mistakes)
