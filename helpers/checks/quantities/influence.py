@@ -65,17 +65,22 @@ def standardised_residuals(model: Model) -> Quantity:
 @quantity("06_diagnostics")
 def cooks_distance(model: Model) -> Quantity:
     """D = r² h / (p (1 - h))."""
+
+    def unsquared(uncounted: int) -> Mistake:
+        return Mistake(
+            "did not square the residual in Cook's distance",
+            "Some of these are negative, and a distance cannot be. Square the standardised residual.",
+            lambda r, h, fit: r * h / ((fit.rank - uncounted) * (1 - h)),
+        )
+
     mistakes = (
         Mistake(
             "left the intercept out of Cook's p",
             "This takes p as the number of predictors. It counts every coefficient, the intercept too.",
             lambda r, h, fit: r**2 * h / ((fit.rank - 1) * (1 - h)),
         ),
-        Mistake(
-            "did not square the residual in Cook's distance",
-            "Some of these are negative, and a distance cannot be. Square the standardised residual.",
-            lambda r, h, fit: r * h / (fit.rank * (1 - h)),
-        ),
+        unsquared(0),
+        unsquared(1),  # with the wrong p as well
         Mistake(
             "used raw residuals in Cook's distance",
             "This uses the residuals in the response's units. Cook's distance has no units: use the "
