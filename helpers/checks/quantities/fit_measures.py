@@ -188,3 +188,25 @@ def test_r_squared(model: Model, around: Literal["test", "train"] = "test") -> Q
         ),
     )
     return Quantity(lambda left, *_: 1 - left, (left, y, y_hat), mistakes)
+
+
+@quantity("05_r_squared")
+def rmse_gap(model: Model, other: Model, on: str = "test") -> Quantity:
+    """This model's RMSE minus another's, on the same rows."""
+    mistakes = [
+        Mistake(
+            "subtracted two models in the other order",
+            "This is the difference in the other direction. Take the first model named, minus the second.",
+            lambda own, rival: rival - own,
+        )
+    ]
+    if on == "test":
+        mistakes.append(
+            Mistake(
+                "compared two models on their training rows",
+                "This compares the training errors, where extra terms always help. Score both models on "
+                "the test rows.",
+                lambda *_: rmse(model, "train").value - rmse(other, "train").value,
+            )
+        )
+    return Quantity(lambda own, rival: own - rival, (rmse(model, on), rmse(other, on)), tuple(mistakes))

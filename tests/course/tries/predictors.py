@@ -1,0 +1,110 @@
+from tests.course.harness import Try
+
+DESIGN = (
+    "def design(cars):\n    ones, hp, origin = np.ones(len(cars)), cars.horsepower, cars.origin\n    return "
+)
+RMSE = "def root_mean_squared_error(a, p):\n    return "
+PRINTED = "b = lm('mpg ~ horsepower * factor(origin)', train).coef.round(6)\n"
+CURVE = "curve = lm('mpg ~ horsepower + I(horsepower^2)', train)\n_, b1, b2 = curve.coef\n"
+NUMBERED = "lm('mpg ~ horsepower + I(horsepower^2) + origin', train)"
+
+TRIES = [
+    Try("per_second", "per_second = round(per_second, 3)", None),
+    Try("per_second", "per_second = lm('mpg ~ acceleration', train).coef.iloc[1]", "held nothing fixed"),
+    Try(
+        "per_second",
+        "per_second = lm('mpg ~ horsepower + acceleration', train).coef.iloc[1]",
+        "read another predictor's coefficient",
+    ),
+    Try("coefficients", "coefficients = lm('mpg ~ factor(origin) + horsepower', train).coef", None),
+    Try(
+        "coefficients",
+        "coefficients = lm('mpg ~ horsepower + origin', train.astype({'origin': str})).coef",
+        None,
+    ),
+    Try(
+        "coefficients",
+        "coefficients = lm('mpg ~ horsepower + origin', train).coef",
+        "coded a category as a number",
+    ),
+    Try(
+        "coefficients",
+        "coefficients = lm('mpg ~ horsepower + relevel(factor(origin), ref=\"3\")', train).coef",
+        "used another reference level",
+    ),
+    Try(
+        "japan_minus_europe",
+        "japan_minus_europe = fit.predict({'horsepower': [80, 80], 'origin': [2, 3]}).diff().iloc[1]",
+        None,
+    ),
+    Try(
+        "japan_minus_europe",
+        "japan_minus_europe = coefficients['factor(origin)3']",
+        "measured a gap from the reference level",
+    ),
+    Try(
+        "japan_minus_europe",
+        "japan_minus_europe = coefficients.iloc[2] - coefficients.iloc[3]",
+        "subtracted two groups in the other order",
+    ),
+    Try("design", DESIGN + "pd.DataFrame({'one': 1, 'hp': hp, 'eu': origin == 2, 'jp': origin == 3})", None),
+    Try("design", DESIGN + "[[1, h, int(o == 2), int(o == 3)] for h, o in zip(hp, origin)]", None),
+    Try("design", DESIGN + "np.column_stack([ones, hp, pd.get_dummies(origin, drop_first=True)])", None),
+    Try("design", DESIGN + "np.column_stack([hp, origin == 2, origin == 3])", "left out the column of ones"),
+    Try(
+        "design",
+        DESIGN + "np.column_stack([ones, hp, pd.get_dummies(origin)])",
+        "gave the reference level a column",
+    ),
+    Try("design", DESIGN + "np.column_stack([ones, hp, origin])", "coded a category as a number"),
+    Try(
+        "design",
+        DESIGN + "np.column_stack([ones, hp, origin == 1, origin == 2])",
+        "used another reference level",
+    ),
+    Try("design", DESIGN + "fit.design_matrix(cars)", "called a ready-made function"),
+    Try("japanese_slope", PRINTED + "japanese_slope = round(b.iloc[1], 3) + round(b.iloc[5], 3)", None),
+    Try(
+        "japanese_slope",
+        PRINTED + "japanese_slope = b['horsepower']",
+        "left the interaction out of a group's slope",
+    ),
+    Try(
+        "japanese_slope",
+        PRINTED + "japanese_slope = b['horsepower:factor(origin)3']",
+        "gave the interaction for a group's slope",
+    ),
+    Try("gap_at_90", PRINTED + "gap_at_90 = round(b.iloc[3] + 90 * b.iloc[5], 2)", None),
+    Try("gap_at_90", PRINTED + "gap_at_90 = b['factor(origin)3']", "left the interaction out of a gap"),
+    Try("change", CURVE + "change = round(b1 * 40 + b2 * (100**2 - 60**2), 2)", None),
+    Try("change", CURVE + "change = b1 * 40", "left the squared term out of a change"),
+    Try("change", CURVE + "change = b1 * 40 + b2 * 40**2", "squared the step along a curve"),
+    Try("root_mean_squared_error", RMSE + "np.linalg.norm(a - p) / np.sqrt(len(a))", None),
+    Try("root_mean_squared_error", RMSE + "rmse(a, p)", "called a ready-made function"),
+    Try("root_mean_squared_error", RMSE + "np.mean((a - p) ** 2)", "left out the RMSE's root"),
+    Try("root_mean_squared_error", RMSE + "np.mean(np.sqrt((a - p) ** 2))", "gave the MAE for the RMSE"),
+    Try(
+        "root_mean_squared_error",
+        RMSE + "np.sqrt(np.sum((a - p) ** 2))",
+        "summed the squares under the RMSE's root",
+    ),
+    Try(
+        "test_rmse",
+        "test_rmse = rmse(test.mpg, lm('mpg ~ poly(horsepower, 2) + factor(origin)', train).predict(test))",
+        None,
+    ),
+    Try(
+        "test_rmse", "test_rmse = rmse(train.mpg, final.fitted)", "gave the training error for the test error"
+    ),
+    Try("test_rmse", f"test_rmse = rmse(test.mpg, {NUMBERED}.predict(test))", "coded a category as a number"),
+    Try(
+        "baseline_rmse",
+        "baseline_rmse = (test.mpg - train.mpg.mean()).std()",
+        "gave the errors' standard deviation for the RMSE",
+    ),
+    Try(
+        "baseline_rmse",
+        "baseline_rmse = rmse(test.mpg, test.mpg.mean())",
+        "used the test mean for the baseline",
+    ),
+]

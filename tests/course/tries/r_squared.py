@@ -1,0 +1,81 @@
+from tests.course.harness import Try
+
+ADJUST = "def adjust(r2, n, p):\n    return "
+TABLE = "table = scanner.summary().coefficients.iloc[1:]\nt = table['t value']\n"
+FUNCTION = "def held_out_r2(a, p):\n    sse, sst = sum((a - p) ** 2), sum((a - a.mean()) ** 2)\n    return "
+TEST = "y, guess, mean = test.age, scanner.predict(test), train.age.mean()\n"
+
+TRIES = [
+    Try("train_r2", "train_r2 = round(scanner.summary().r_squared, 3)", None),
+    Try("train_r2", "train_r2 = scanner.summary().adj_r_squared", "gave adjusted R² for R²"),
+    Try("train_r2", "train_r2 = scanner.sse / sst", "gave 1 - R² for R²"),
+    Try("noise_r2", "noise_r2 = 0.448", None),
+    Try("noise_r2", "noise_r2 = 0", "expected no R² from noise"),
+    Try("noise_r2", "noise_r2 = 14 / 29", "counted the intercept as a predictor"),
+    Try("noise_r2", "noise_r2 = 13 / 30", "shared SST among n degrees of freedom"),
+    Try("adjust", ADJUST + "1 - (1 - r2) * (n - 1) / (n - p)", None),
+    Try(
+        "adjust",
+        ADJUST + "1 - (1 - r2) * (n - 1) / (n - p - 1)",
+        "counted the intercept twice in adjusted R²",
+    ),
+    Try("adjust", ADJUST + "1 - (1 - r2) * n / (n - p)", "gave SST n degrees of freedom"),
+    Try("adjust", ADJUST + "1 - (1 - r2) * (n - p) / (n - 1)", "turned the adjustment upside down"),
+    Try("tape_adjusted", "tape_adjusted = tape.summary().adj_r_squared", None),
+    Try("tape_adjusted", "tape_adjusted = tape.summary().r_squared", "gave R² for adjusted R²"),
+    Try(
+        "tape_adjusted",
+        "tape_adjusted = adjust(tape.summary().r_squared, 30, 2)",
+        "left the intercept out of adjusted R²",
+    ),
+    Try("droppable", TABLE + "droppable = t.index[t.abs() < 1]", None),
+    Try("droppable", "droppable = set(droppable)", None),
+    Try(
+        "droppable",
+        TABLE + "droppable = list(t.index[table['Pr(>|t|)'] > 0.05])",
+        "took adjusted R² for a 5% test",
+    ),
+    Try("droppable", TABLE + "droppable = list(t.index[t < 1])", "compared signed t values with 1"),
+    Try(
+        "droppable",
+        TABLE + "droppable = list(t.index[t.abs() > 1])",
+        "listed the terms that raise adjusted R²",
+    ),
+    Try("f_value", "f_value = round(scanner.summary().f_statistic, 2)", None),
+    Try("f_value", "f_value = train_r2 / (1 - train_r2)", "left the degrees of freedom out of F"),
+    Try(
+        "f_value",
+        "f_value = (train_r2 / 14) / ((1 - train_r2) / 16)",
+        "counted the intercept among F's predictors",
+    ),
+    Try("test_rmse", TEST + "test_rmse = np.mean((y - guess) ** 2)", "left out the RMSE's root"),
+    Try("held_out_r2", FUNCTION + "(sst - sse) / sst", None),
+    Try("held_out_r2", FUNCTION + "r_squared(a, p)", "called a ready-made function"),
+    Try("held_out_r2", FUNCTION + "sse / sst", "gave 1 - R² for R²"),
+    Try(
+        "held_out_r2", FUNCTION + "sum((p - a.mean()) ** 2) / sst", "used the predictions' spread for test R²"
+    ),
+    Try("held_out_r2", FUNCTION + "1 - sse / sum(a**2)", "did not centre SST"),
+    Try("test_r2", TEST + "test_r2 = round(held_out_r2(y, guess), 3)", None),
+    Try("test_r2", TEST + "test_r2 = y.corr(guess) ** 2", "gave a squared correlation for test R²"),
+    Try("test_r2", TEST + "test_r2 = r_squared(guess, y)", "exchanged actual and predicted in R²"),
+    Try("test_r2", TEST + "test_r2 = r_squared(y, guess, mean)", "measured test R² from the training mean"),
+    Try("test_r2", "test_r2 = scanner.summary().r_squared", "gave the training R² for the test R²"),
+    Try("against_baseline", TEST + "against_baseline = 1 - (test_rmse / rmse(y, mean)) ** 2", None),
+    Try("against_baseline", "against_baseline = test_r2", "measured test R² from the test mean"),
+    Try(
+        "against_baseline",
+        TEST + "against_baseline = 1 - test_rmse / rmse(y, mean)",
+        "compared RMSEs without squaring them",
+    ),
+    Try(
+        "extra_error",
+        "extra_error = rmse(test.age, tape.predict(test)) - test_rmse",
+        "subtracted two models in the other order",
+    ),
+    Try(
+        "extra_error",
+        "extra_error = rmse(train.age, scanner.fitted) - rmse(train.age, tape.fitted)",
+        "compared two models on their training rows",
+    ),
+]
