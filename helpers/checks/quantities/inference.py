@@ -228,6 +228,10 @@ def significant(model: Model, below: float = 0.05) -> Quantity:
 @quantity("04_lm_output")
 def f_statistic(model: Model) -> Quantity:
     """((SST - SSE) / (p - 1)) / (SSE / (n - p)), for a model with an intercept."""
+
+    def terms(fit: Fit) -> int:
+        return len(fit.problem.design.formula.terms)
+
     mistakes = (
         Mistake(
             "left the degrees of freedom out of F",
@@ -240,10 +244,16 @@ def f_statistic(model: Model) -> Quantity:
             "intercept, so leave that one out of the count.",
             lambda sst, sse, df, fit: (sst - sse) / fit.rank / (sse / df),
         ),
-        Mistake(
-            "counted terms for F's degrees of freedom",
-            "F here counts a category as one predictor. Count its columns: one for each coefficient.",
-            lambda sst, sse, df, fit: (sst - sse) / len(fit.problem.design.formula.terms) / (sse / df),
+        *(
+            Mistake(
+                "counted terms for F's degrees of freedom",
+                "F here counts a category as one predictor. Count its columns: one for each coefficient.",
+                wrong,
+            )
+            for wrong in (
+                lambda sst, sse, df, fit: (sst - sse) / terms(fit) / (sse / df),
+                lambda sst, sse, df, fit: (sst - sse) / terms(fit) / (sse / (fit.n - terms(fit) - 1)),
+            )
         ),
     )
     return Quantity(
