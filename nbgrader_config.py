@@ -15,4 +15,20 @@ c.CourseDirectory.course_id = "heldout"
 (root / ".exchange").mkdir(exist_ok=True)
 c.Exchange.root = str(root / ".exchange")
 
+# Wait for the gradebook while formgrader is writing to it.
+c.CourseDirectory.db_url = f"sqlite:///{root / 'gradebook.db'}?timeout=300"
+
 c.GenerateAssignment.preprocessors = ["helpers.grading.hooks.Release"]
+c.Autograde.exporter_class = "helpers.grading.hooks.Autograde"
+c.GenerateFeedback.exporter_class = "helpers.grading.hooks.Feedback"
+c.ExportApp.plugin_class = "helpers.grading.hooks.Export"
+
+# nbgrader takes an existing folder for finished work, even after a resubmission or an interruption.
+c.Autograde.force = True
+c.GenerateFeedback.force = True
+
+# The autograded notebook in the project's repository is an example, and no student's.
+c.CourseDirectory.student_id_exclude = "example"
+
+# Limits on a submission, and their defaults, are in docs/grading.md. For instance:
+# c.HeldOut.cell_seconds = 60

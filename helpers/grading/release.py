@@ -1,37 +1,39 @@
 """Turn a master notebook into the students' version."""
 
 import ast
-import re
-from collections.abc import Iterator
 from copy import deepcopy
 
 from nbformat import NotebookNode
 from nbgrader import preprocessors as stock
+from nbgrader.nbgraderformat import MetadataValidator, ValidationError
 
 from helpers.checks.choices import seal
 from helpers.errors import CourseError
+from helpers.grading.cellcode import calls, checked_names, digest
+
+TEXT_STUB = "*Double-click to write your answer.*"
 
 
-def for_students(master: NotebookNode, exam: bool = False) -> NotebookNode:
+def for_students(master: NotebookNode, name: str, exam: bool = False) -> NotebookNode:
     """The master without its solutions, hidden tests, rubrics, outputs and readable answer keys."""
     notebook = deepcopy(master)
+    notebook.metadata.pop("widgets", None)  # saved widgets hold outputs too
     # An empty stub, so that Run All reaches the end of an untouched notebook.
-    solutions = stock.ClearSolutions(
-        code_stub={"python": ""}, text_stub="*Double-click to write your answer.*"
-    )
-    for step in (
-        stock.LockCells(),
-        solutions,
-        stock.ClearHiddenTests(),
-        stock.ClearMarkScheme(),
-        stock.ClearOutput(),
-    ):
-        notebook, _ = step.preprocess(notebook, {})
+    solutions = stock.ClearSolutions(code_stub={"python": ""}, text_stub=TEXT_STUB)
+    try:
+        MetadataValidator().validate_nb(notebook)
+        for step in (stock.LockCells(), solutions, stock.ClearHiddenTests(), stock.ClearMarkScheme()):
+            notebook, _ = step.preprocess(notebook, {})
+    except (RuntimeError, ValidationError) as error:
+        raise CourseError(
+            f"The master of {name} cannot be released: {getattr(error, 'message', error)}"
+        ) from None
+    stock.ClearOutput().preprocess(notebook, {})
     points = {
-        name: cell.metadata.nbgrader.points
+        answer: cell.metadata.nbgrader.points
         for cell in notebook.cells
         if cell.cell_type == "code" and cell.metadata.get("nbgrader", {}).get("grade")
-        for name in checked_names(cell.source)[:1]
+        for answer in checked_names(cell.source)[:1]
     }
     for cell in notebook.cells:
         cell.source = (
@@ -39,26 +41,14 @@ def for_students(master: NotebookNode, exam: bool = False) -> NotebookNode:
         ).rstrip()
         if "sealed=" in cell.source:
             cell.metadata.jupyter = {"source_hidden": True}  # folded to its first line
+        # By this, grading knows a cell that was pasted from another assignment, or edited.
+        cell.metadata.heldout = {"assignment": name, "digest": digest(cell.source)}
     return stock.ComputeChecksums().preprocess(notebook, {})[0]
-
-
-def checked_names(source: str) -> list[str]:
-    """The answers that a cell's checks ask for."""
-    outer = {"check", "check.choice", "check.function", "check.predictor"}
-    firsts = (call.args[0] for name, call in _calls(source) if name in outer and call.args)
-    return list(dict.fromkeys(str(first.value) for first in firsts if isinstance(first, ast.Constant)))
-
-
-def _calls(source: str) -> Iterator[tuple[str, ast.Call]]:
-    """The cell's calls. Lines for IPython, such as %matplotlib, are passed over."""
-    if re.search(r"\b(check|begin)[.(]", source):
-        tree = ast.parse(re.sub(r"(?m)^[%!]", "#", source))
-        yield from ((ast.unparse(node.func), node) for node in ast.walk(tree) if isinstance(node, ast.Call))
 
 
 def _sealed(source: str, points: dict[str, float], exam: bool) -> str:
     original = source
-    for function, call in _calls(original):
+    for function, call in calls(original):
         if function == "check.choice":
             name, right, why = _choice(call)
             key = seal(name, "", dict.fromkeys(why, "")) if exam else seal(name, right, why)
@@ -70,6 +60,8 @@ def _sealed(source: str, points: dict[str, float], exam: bool) -> str:
         else:
             continue
         source = source.replace(ast.get_source_segment(original, call) or "", new)
+    if source.count("check.choice(") > source.count("sealed="):
+        raise CourseError(f"This cell is not valid Python, so its answer key cannot be hidden:\n{source}")
     return source
 
 

@@ -63,7 +63,8 @@ def unsupported_numbers(notebook):
 @pytest.mark.parametrize("name", LESSONS)
 def test_it_runs_cleanly_and_its_outputs_and_prose_are_current(name, tmp_path):
     committed = read(name)
-    shutil.copytree(ROOT / "lessons", tmp_path / "lessons")
+    for part in ("lessons", "release"):
+        shutil.copytree(ROOT / part, tmp_path / part)
     fresh = NotebookClient(deepcopy(committed)).execute(cwd=str(tmp_path / "lessons"))
     assert not [output.text for output in outputs(fresh) if output.get("name") == "stderr"]
     assert len(figures(fresh)) == len(figures(committed))

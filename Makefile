@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: start test demo lint
+
+start: .venv/installed
+	$(BIN)/heldout start $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/python -m pytest -n auto -rs $(ARGS)
+
+demo: .venv/installed
+	$(BIN)/heldout demo
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check --exclude '*.ipynb' --exclude '*.md' .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@ .venv/installed

@@ -1,0 +1,29 @@
+"""The `heldout` command. Each command imports what it needs when it runs, so that --help is quick."""
+
+import sys
+
+import typer
+
+from helpers.cli import learning, teaching
+from helpers.errors import HeldOutError
+
+app = typer.Typer(
+    help="Held Out: a linear regression course in Jupyter notebooks.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    *(learning.start, learning.progress, learning.solution),
+    *(teaching.init, teaching.release, teaching.grade, teaching.mark, teaching.export, teaching.demo),
+):
+    app.command()(command)
+
+
+def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="heldout")
+    except (HeldOutError, OSError) as error:
+        sys.exit(f"heldout: {error}")

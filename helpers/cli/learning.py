@@ -1,0 +1,45 @@
+"""A learner's commands."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from helpers.cli.lab import open_lab
+
+LabOptions = Annotated[
+    list[str] | None, Option("--lab", help="An option for JupyterLab, as --lab=--port=9000.")
+]
+
+
+def start(
+    folder: Annotated[Path | None, Argument(metavar="[DIR]", help="By default, ./workspace.")] = None,
+    lab: LabOptions = None,
+    launch: Annotated[bool, Option(help="Open JupyterLab.")] = True,
+) -> None:
+    """Set up a workspace, or add what is new to it, and open the course."""
+    from helpers.learner.workspace import DEFAULT, MANIFEST, set_up
+
+    folder = folder or (Path() if Path(MANIFEST).exists() else DEFAULT)
+    changes = set_up(folder)
+    print(
+        f"Your workspace is {folder.resolve()}: {len(changes.added)} files added, {len(changes.updated)} updated."
+    )
+    for name in changes.kept:
+        print(f"Your {name} is kept. To get its newer version, move yours elsewhere and start again.")
+    if launch:
+        open_lab(folder, "/lab/tree/lessons/00_start.ipynb", lab or [])
+
+
+def progress() -> None:
+    """Show your score in each assignment, and what to do next."""
+    from helpers.learner.scores import progress
+
+    print(progress())
+
+
+def solution(name: Annotated[str, Argument(metavar="NAME", help="Such as 01_line.")]) -> None:
+    """Write an assignment's worked solution, as a separate file."""
+    from helpers.learner.solutions import solution
+
+    solution(name)

@@ -1,0 +1,19 @@
+"""Listing and writing files."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+
+def visible_files(folder: Path) -> Iterator[Path]:
+    """The files below `folder` in a fixed order, without links, checkpoints and other litter."""
+    for path in sorted(folder.iterdir()) if folder.is_dir() else ():
+        if not (path.name.startswith(".") or path.name in ("__pycache__", "__MACOSX") or path.is_symlink()):
+            yield from [path] if path.is_file() else visible_files(path)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace the file in one step, so that an interruption leaves the old one or the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(content)
+    partial.replace(path)

@@ -1,0 +1,81 @@
+"""What a cell's source says, without running it."""
+
+import ast
+import hashlib
+import re
+import warnings
+from collections.abc import Iterator
+from functools import lru_cache
+
+CHECKS = {"check", "check.choice", "check.function", "check.predictor"}
+
+
+def digest(source: str) -> str:
+    """A short fingerprint that ignores spacing."""
+    return hashlib.sha256("".join(source.split()).encode(errors="replace")).hexdigest()[:12]
+
+
+@lru_cache(maxsize=512)
+def parsed(source: str) -> ast.Module:
+    """The tree of a cell, without IPython's % and ! lines. It is empty if the rest is not Python."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(re.sub(r"(?m)^([ \t]*)[%!]+[a-zA-Z].*", r"\1pass", source))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return ast.Module([], [])
+
+
+def calls(source: str) -> Iterator[tuple[str, ast.Call]]:
+    """Calls of `f(...)` and `x.f(...)`, with that text."""
+    for node in ast.walk(parsed(source)):
+        match node:
+            case ast.Call(func=ast.Name(id=name)):
+                yield name, node
+            case ast.Call(func=ast.Attribute(value=ast.Name(id=owner), attr=name)):
+                yield f"{owner}.{name}", node
+
+
+def checked_names(source: str) -> list[str]:
+    """The answers that a cell's checks ask for."""
+    firsts = (call.args[0] for name, call in calls(source) if name in CHECKS and call.args)
+    return list(dict.fromkeys(str(first.value) for first in firsts if isinstance(first, ast.Constant)))
+
+
+def is_placeholder(node: ast.AST) -> bool:
+    """`...`, `name = ...`, or a function with nothing more in it."""
+    match node:
+        case ast.Assign(value=ast.Constant(value=value)):
+            return value is ...
+        case ast.Expr(value=ast.Constant()) | ast.Pass():
+            return True
+        case ast.FunctionDef(body=body):
+            return all(map(is_placeholder, body))
+    return False
+
+
+def bound_names(source: str, placeholders: bool = False) -> set[str]:
+    """The notebook variables that a cell gives a value to."""
+    names: set[str] = set()
+    pending: list[ast.AST] = list(parsed(source).body)
+    while pending:
+        node = pending.pop()
+        if is_placeholder(node) and not placeholders:
+            continue
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            names.add(node.name)
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+        elif not isinstance(node, ast.comprehension):
+            pending += ast.iter_child_nodes(node)
+    return names
+
+
+def marked_lines(source: str, region: str) -> set[int]:
+    """The numbers, from 1, of the lines between nbgrader's BEGIN and END markers for `region`."""
+    inside, lines = False, set()
+    for number, line in enumerate(source.split("\n"), start=1):
+        inside = inside and f"END {region}" not in line
+        if inside:
+            lines.add(number)
+        inside = inside or f"BEGIN {region}" in line
+    return lines

@@ -1,0 +1,50 @@
+"""A student's feedback: one page that needs no network, and holds no solution or hidden test."""
+
+import json
+from typing import Any
+
+from helpers.checks.verdict import LOOKS, Status
+from helpers.grading.course import Course
+from helpers.grading.master import Json, Master, MasterCell, Role
+from helpers.grading.pages import TEMPLATES, lesson_title
+from helpers.grading.release import TEXT_STUB
+from helpers.grading.standings import Standing
+
+
+def graded_cells(course: Course, master: Master, student: str) -> dict[str, Json]:
+    """The cells of a student's autograded notebook, by their nbgrader id."""
+    cells = json.loads(course.autograded(master, student).read_bytes())["cells"]
+    return {cell["metadata"].get("nbgrader", {}).get("grade_id"): cell for cell in cells}
+
+
+def text_of(cell: Json) -> str:
+    return "".join(cell.get("source", "")).replace("<\u200b", "<").strip()
+
+
+def feedback_page(course: Course, master: Master, standing: Standing, cells: dict[str, Json]) -> str:
+    def question(each: MasterCell) -> dict[str, Any]:
+        answers = [cells.get(cell.id, {}) for cell in master.answers_of[each]]
+        outputs = [output for cell in answers for output in cell.get("outputs", [])]
+        verdict = cells.get(each.id, {}).get("metadata", {}).get("verdict", {})
+        score = standing.scores.get(each.id)
+        status = Status(verdict["status"]) if verdict else None
+        lesson = (verdict.get("lesson") or master.name) if status is Status.NOT_YET else ""
+        commented = dict.fromkeys([*master.answers_of[each], each])
+        return {
+            "title": each.title or each.id,
+            "points": each.points,
+            "score": score,
+            "is_code": each.role is Role.TEST,
+            "answer": "\n\n".join(text_of(cell) for cell in answers if text_of(cell) != TEXT_STUB),
+            "errors": [output["evalue"] for output in outputs if output["output_type"] == "error"],
+            "pictures": [o["data"]["image/png"] for o in outputs if "image/png" in o.get("data", {})],
+            "status": status,
+            "symbol": LOOKS[status][0] if status else "",
+            "message": verdict.get("message", ""),
+            "lesson": lesson and lesson_title(course.root, lesson),
+            "comments": [standing.comments[cell.id] for cell in commented if cell.id in standing.comments],
+        }
+
+    return TEMPLATES.get_template("feedback.html").render(
+        title=master.title, standing=standing, master=master, questions=list(map(question, master.questions))
+    )

@@ -1,0 +1,153 @@
+"""An assignment as the grader sees it. This is plain data, so that it can be sent to a worker."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from typing import Any
+
+from helpers.grading.cellcode import bound_names, calls, checked_names, marked_lines
+
+Json = dict[str, Any]
+
+
+class Role(Enum):
+    TEXT = "text"  # prose, or code that nbgrader does not track
+    LOCKED = "locked"
+    ANSWER = "answer"
+    TEST = "test"
+    WRITTEN = "written"  # an answer marked by the instructor
+    TASK = "task"  # marked by the instructor, with no answer cell
+
+
+@dataclass(frozen=True, eq=False)
+class MasterCell:
+    released: Json  # the cell as students get it
+    full_source: str  # with the solution or the hidden tests
+    title: str  # the nearest heading above
+
+    @property
+    def source(self) -> str:
+        return self.released["source"]
+
+    @property
+    def is_code(self) -> bool:
+        return self.released["cell_type"] == "code"
+
+    @property
+    def nbgrader(self) -> Json:
+        return self.released["metadata"].get("nbgrader", {})
+
+    @property
+    def id(self) -> str:
+        return self.nbgrader.get("grade_id", "")
+
+    @property
+    def points(self) -> float:
+        return float(self.nbgrader.get("points", 0))
+
+    @cached_property
+    def role(self) -> Role:
+        flags = self.nbgrader
+        if flags.get("solution"):
+            return Role.WRITTEN if flags.get("grade") else Role.ANSWER
+        if flags.get("task") or (flags.get("grade") and not self.is_code):
+            return Role.TASK
+        return Role.TEST if flags.get("grade") else Role.LOCKED if flags.get("locked") else Role.TEXT
+
+    @cached_property
+    def called(self) -> set[str]:
+        return {name for name, _ in calls(self.full_source)} if self.is_code else set()
+
+    @cached_property
+    def checks(self) -> list[str]:
+        return checked_names(self.full_source) if self.role is Role.TEST else []
+
+    @property
+    def rubric(self) -> str:
+        lines = marked_lines(self.full_source, "SOLUTION") | marked_lines(self.full_source, "MARK SCHEME")
+        return "\n".join(line for n, line in enumerate(self.full_source.split("\n"), 1) if n in lines)
+
+    @property
+    def solution(self) -> str:
+        """The master's answer as a student would write it: without markers and placeholders."""
+        lines = [line for line in self.full_source.split("\n") if not re.search("(BEGIN|END) SOLUTION", line)]
+        return "\n".join(
+            line for line in lines if not (self.is_code and re.fullmatch(r"\s*(\w+ = )?\.\.\.", line))
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Master:
+    name: str
+    notebook: str  # the file's name, without .ipynb
+    cells: tuple[MasterCell, ...]
+    metadata: Json
+    files: dict[str, bytes]  # what else the assignment's folder holds
+
+    @classmethod
+    def of(cls, name: str, notebook: str, full: Json, released: Json, files: dict[str, bytes]) -> "Master":
+        cells, title = [], ""
+        for whole, cell in zip(full["cells"], released["cells"], strict=True):
+            cell = cell | {"source": "".join(cell["source"])}
+            if cell["cell_type"] == "markdown" and not cell["metadata"].get("nbgrader", {}).get("solution"):
+                title = [title, *re.findall(r"(?m)^#+ +(.+)", cell["source"])][-1]
+            cells.append(MasterCell(cell, "".join(whole["source"]), title))
+        return cls(name, notebook, tuple(cells), released["metadata"], files)
+
+    @cached_property
+    def questions(self) -> list[MasterCell]:
+        """The cells that carry points."""
+        return [cell for cell in self.cells if cell.role in (Role.TEST, Role.WRITTEN, Role.TASK)]
+
+    @cached_property
+    def max_auto_score(self) -> float:
+        return sum(cell.points for cell in self.cells if cell.role is Role.TEST)
+
+    @cached_property
+    def max_score(self) -> float:
+        return sum(cell.points for cell in self.questions)
+
+    @property
+    def title(self) -> str:
+        return self.cells[0].title or self.name
+
+    @cached_property
+    def answers_of(self) -> dict[MasterCell, list[MasterCell]]:
+        """For each question, the answer cells under it: those since the question before."""
+        found: dict[MasterCell, list[MasterCell]] = {}
+        recent: list[MasterCell] = []
+        for cell in self.cells:
+            if cell.role is Role.ANSWER and "STUDENT_ID" not in bound_names(cell.source):
+                recent.append(cell)
+            elif cell.role is Role.WRITTEN:
+                found[cell] = [cell]
+            elif cell.role is Role.TEST:
+                earlier = [answers for question, answers in found.items() if question.role is Role.TEST]
+                found[cell], recent = recent or [[], *earlier][-1], []
+            elif cell.role is Role.TASK:
+                found[cell] = []
+        return found
+
+    @cached_property
+    def names_of(self) -> dict[MasterCell, set[str]]:
+        """For each answer cell, the variables by which its content can be recognised."""
+        checked = {name for cell in self.cells for name in cell.checks}
+        names = {}
+        for cell in self.cells:
+            if cell.role is Role.ANSWER and cell.is_code:
+                asked = bound_names(cell.source, placeholders=True) or bound_names(cell.full_source)
+                names[cell] = asked & checked or asked
+        return names
+
+    def solved(self) -> Json:
+        """The notebook that a student with the master's own answers would hand in."""
+        answers = (Role.ANSWER, Role.WRITTEN)
+        cells = [c.released | {"source": c.solution} if c.role in answers else c.released for c in self.cells]
+        return self.as_notebook(cells)
+
+    def blank(self) -> Json:
+        return self.as_notebook([cell.released for cell in self.cells])
+
+    def as_notebook(self, cells: list[Json]) -> Json:
+        return {"cells": cells, "metadata": self.metadata, "nbformat": 4, "nbformat_minor": 5}

@@ -1,0 +1,121 @@
+"""Run: execute a rebuilt notebook, so that a crash or an endless loop costs one question."""
+
+import time
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from helpers.checks.samples import normal_id
+from helpers.checks.verdict import Status, Verdict
+from helpers.errors import listed
+from helpers.grading.intake import Held
+from helpers.grading.judge import Judge, Marked, Remote
+from helpers.grading.master import Master, Role
+from helpers.grading.repair import Step
+from helpers.grading.sandbox.process import Stopped, student_process
+from helpers.grading.settings import Settings
+
+SETS_UP = {"begin", "check.draw"}
+MOST_RESTARTS = 60
+
+
+@dataclass
+class Run:
+    outputs: dict[int, Any] = field(default_factory=dict)  # by step, as the student's process sent them
+    marks: dict[str, Marked] = field(default_factory=dict)
+    disturbed: list[str] = field(default_factory=list)  # given names that the student's own cells changed
+    student_id: str | None = None
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def score(self) -> float:
+        return sum(marked.score for marked in self.marks.values())
+
+
+def run_notebook(steps: list[Step], files: dict[str, bytes], master: Master, settings: Settings) -> Run:
+    runner = _Runner(steps, files | master.files, master, settings)
+    run = runner.to_the_end(undo=False)
+    if run.disturbed and run.score < master.max_auto_score:
+        # A scratch cell was often run last, wherever it stands, so the answers never saw what it did.
+        other = runner.to_the_end(undo=True)
+        if other.score > run.score:
+            other.notes.append(f"undid a scratch cell's change to {listed(dict.fromkeys(run.disturbed))}")
+            run = other
+    for at, cause in runner.causes.items():
+        cell = steps[at].of
+        run.notes.append(f"{cell.id if cell and cell.id else 'a scratch cell'} {cause}")
+    return run
+
+
+class _Runner:
+    """When the process stops, start again in a new one, without the statement that stopped it."""
+
+    def __init__(
+        self, steps: list[Step], files: dict[str, bytes], master: Master, settings: Settings
+    ) -> None:
+        self.steps, self.files, self.master, self.settings = steps, files, master, settings
+        self.deadline: float | None = None
+        self.causes: dict[int, str] = {}
+        self.skip: dict[int, list[int]] = defaultdict(list)
+        self.dropped: set[int] = set()
+        self.at = 0
+
+    def to_the_end(self, undo: bool) -> Run:
+        code = "\n".join(step.source for step in self.steps if step.runs)
+        for _ in range(MOST_RESTARTS):
+            with student_process(self.files, code, self.settings) as process:
+                self.deadline = self.deadline or time.monotonic() + self.settings.notebook_seconds
+                try:
+                    return self._once(Judge(Remote(process, self.settings.cell_seconds)), undo)
+                except Stopped as stop:
+                    self._avoid(stop)
+        raise Held(f"it stopped Python {MOST_RESTARTS} times")
+
+    def _avoid(self, stop: Stopped) -> None:
+        cell = self.steps[self.at].of
+        if cell and cell.called & SETS_UP:
+            raise Held(f"the set-up cell {stop}")
+        self.causes[self.at] = str(stop)
+        if stop.at is None or stop.at in self.skip[self.at]:
+            self.dropped.add(self.at)
+        else:
+            self.skip[self.at].append(stop.at)
+
+    def _once(self, judge: Judge, undo: bool) -> Run:
+        run = Run()
+        for self.at, step in enumerate(self.steps):  # noqa: B020
+            if self.deadline and time.monotonic() > self.deadline:
+                raise Held(f"it did not finish in {self.settings.notebook_seconds:g} seconds")
+            if step.of and step.of.role is Role.TEST:
+                run.marks[step.of.id] = self._mark(judge)
+            elif step.of and step.of.role is Role.LOCKED and "check.score" in step.of.called:
+                continue
+            elif step.runs and self.at not in self.dropped:
+                self._execute(step, judge, run, undo)
+        return run
+
+    def _execute(self, step: Step, judge: Judge, run: Run, undo: bool) -> None:
+        whose = "own" if step.of is None else "master" if step.of.role is Role.LOCKED else "answer"
+        if step.of and whose == "master" and step.of.called & SETS_UP:
+            judge.follow(step.of.full_source)
+            with suppress(KeyError):
+                run.student_id = normal_id(judge.answers.get("STUDENT_ID"))[:100]
+        request = {"source": step.source, "skip": self.skip[self.at], "whose": whose, "undo": undo}
+        reply = judge.answers.process.ask("run", self.settings.cell_seconds, **request)
+        if not isinstance(reply, dict) or not isinstance(reply.get("changed"), list):
+            raise Stopped("broke the grader's connection")
+        run.outputs[self.at] = reply.get("outputs")
+        run.disturbed += map(str, reply["changed"][:10])
+
+    def _mark(self, judge: Judge) -> Marked:
+        test = self.steps[self.at].of
+        assert test
+        answers = self.master.answers_of[test]
+        for at, cause in self.causes.items():
+            if at == self.at or self.steps[at].of in answers:
+                name = (test.checks or [test.id])[0]
+                return Marked(
+                    0, Verdict(name, Status.NOT_YET, f"Your code {cause}.", f"wrote code that {cause}")
+                )
+        return judge.mark(test)

@@ -1,0 +1,78 @@
+"""The plain data of `helpers.checks.answers`, to and from JSON."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.checks.answers import Opaque
+
+MOST_VALUES = 10**6
+COLLECTIONS = {"list": list, "tuple": tuple, "set": set}
+
+
+def encode(value: Any) -> Any:
+    value = value.item() if isinstance(value, np.generic) else value
+    if value is None or isinstance(value, bool | float | str):
+        return value
+    if isinstance(value, int):
+        return value if value.bit_length() < 1000 else float("inf")
+    if value is ...:
+        return ["ellipsis"]
+    if isinstance(value, Opaque):
+        return ["opaque", value.kind, value.callable]
+    if getattr(value, "size", 0) > MOST_VALUES:
+        return ["opaque", f"very large {type(value).__name__}", False]
+    if isinstance(value, np.ndarray):
+        return ["array", _column(value.ravel()), value.shape]
+    if isinstance(value, pd.Series):
+        return ["series", _column(value), _column(value.index), encode(value.name)]
+    if isinstance(value, pd.DataFrame):
+        return ["frame", [_column(c) for _, c in value.items()], _column(value.index), _column(value.columns)]
+    if isinstance(value, dict):
+        return ["dict", [[encode(key), encode(item)] for key, item in value.items()]]
+    for name, kind in COLLECTIONS.items():
+        if isinstance(value, kind):
+            return [name, [encode(item) for item in value]]  # type: ignore[attr-defined]
+    return None if value is pd.NA or value is pd.NaT else str(value)
+
+
+def decode(data: Any) -> Any:
+    match data:
+        case ["ellipsis"]:
+            return ...
+        case ["opaque", kind, is_callable]:
+            return Opaque(str(kind), bool(is_callable))
+        case ["array", values, shape]:
+            return np.asarray(_values(values)).reshape(shape)
+        case ["series", values, index, name]:
+            return pd.Series(_values(values), _values(index), name=decode(name))
+        case ["frame", columns, index, names]:
+            frame = pd.DataFrame(dict(enumerate(map(_values, columns))), _values(index))
+            return frame.set_axis(_values(names), axis=1)
+        case ["dict", pairs]:
+            return {decode(key): decode(item) for key, item in pairs}
+        case [name, items]:
+            return COLLECTIONS[name](map(decode, items))
+    return data
+
+
+def _column(values: Any) -> list[Any]:
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        column = pd.Categorical(values)
+        return ["category", column.codes.tolist(), _column(column.categories), column.ordered]
+    if isinstance(values.dtype, np.dtype) and values.dtype.kind in "fiubM":
+        array = np.asarray(values)
+        return [array.dtype.name, (array.astype(str) if array.dtype.kind == "M" else array).tolist()]
+    return ["object", [encode(item) for item in values]]
+
+
+def _values(data: list[Any]) -> Any:
+    match data:
+        case ["category", codes, categories, ordered]:
+            return pd.Categorical.from_codes(codes, _values(categories), ordered)
+        case ["object", items]:
+            return np.fromiter(map(decode, items), object)
+    if np.dtype(data[0]).kind not in "fiubM":
+        raise ValueError(f"{data[0]} is not a type of column")
+    return np.array(data[1], data[0])

@@ -1,0 +1,152 @@
+"""An IPython shell that behaves as a notebook's kernel does, and collects outputs as a notebook holds them."""
+
+import io
+import re
+import subprocess
+import sys
+import traceback
+from base64 import b64encode
+from collections.abc import Callable
+from contextlib import nullcontext
+from typing import Any
+
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.error import StdinNotImplementedError
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+CELL_TEXT = 50_000
+CELL_OUTPUTS = 200
+SHOWN = ["text/plain", "image/png", "image/jpeg"]  # the rest could run as script in the instructor's browser
+
+
+class Outputs:
+    """One cell's outputs. Past the limits they are dropped, and the code runs on."""
+
+    def __init__(self) -> None:
+        self.items: list[dict[str, Any]] = []
+        self.text_left = CELL_TEXT
+        self.pictures_left = 0
+
+    def take(self) -> list[dict[str, Any]]:
+        items, self.items, self.text_left = self.items, [], CELL_TEXT
+        return items
+
+    def clip(self, text: str) -> str:
+        left, self.text_left = self.text_left, self.text_left - len(text)
+        return text if len(text) <= left else text[:left] + "\n[output cut short]\n" if left >= 0 else ""
+
+    def write(self, name: str, text: str) -> None:
+        if text := self.clip(text):
+            if self.items and self.items[-1].get("name") == name:
+                self.items[-1]["text"] += text
+            elif len(self.items) < CELL_OUTPUTS:
+                self.items.append({"name": name, "text": text})
+
+    def display(self, data: dict[str, Any]) -> None:
+        kept = {"text/plain": self.clip(str(data.get("text/plain", "")))}
+        for kind in set(SHOWN[1:]) & set(data):
+            self.pictures_left -= len(data[kind])
+            if self.pictures_left >= 0:
+                kept[kind] = b64encode(data[kind]).decode() if isinstance(data[kind], bytes) else data[kind]
+        if any(kept.values()) and len(self.items) < CELL_OUTPUTS:
+            self.items.append({"data": kept})
+
+
+OUTPUTS = Outputs()
+
+
+class Stream(io.TextIOBase):
+    encoding = "utf-8"
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def write(self, text: str) -> int:
+        OUTPUTS.write(self.name, text)
+        return len(text)
+
+    def close(self) -> None:
+        pass
+
+
+class Publisher(DisplayPublisher):
+    def publish(self, data: Any, *args: Any, **kwargs: Any) -> None:
+        OUTPUTS.display(data)
+
+    def clear_output(self, wait: bool = False) -> None:
+        OUTPUTS.items.clear()
+
+
+class Hook(DisplayHook):
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
+        OUTPUTS.display(format_dict)
+
+
+class Shell(InteractiveShell):
+    """`before_statement` hears of each top-level statement of a cell, and says whether to run it."""
+
+    before_statement: Callable[[], bool] = staticmethod(lambda: True)
+    depth = 0
+
+    async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
+        if self.depth == 0 and not self.before_statement():
+            return False
+        self.depth += 1
+        try:
+            return await super().run_code(code_obj, result, async_=async_)
+        finally:
+            self.depth -= 1
+
+    def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
+        # IPython's own reads and colours the source of every frame, which takes longer than most cells.
+        error = (exc_tuple or sys.exc_info())[1]
+        lines = traceback.format_exception_only(error)
+        OUTPUTS.items.append({"ename": type(error).__name__, "evalue": "".join(lines).strip()[:2000]})
+
+    def showsyntaxerror(self, *args: Any, **kwargs: Any) -> None:
+        self.showtraceback()
+
+    def showindentationerror(self) -> None:
+        self.showtraceback()
+
+    def _tee(self, channel: str) -> Any:
+        return nullcontext()  # IPython would keep a copy of all output, however much
+
+    def ask_exit(self) -> None:
+        pass
+
+    def enable_gui(self, gui: Any = None) -> None:
+        pass
+
+    def enable_matplotlib(self, gui: Any = None) -> Any:
+        return super().enable_matplotlib("inline")
+
+    def system(self, cmd: str) -> None:  # type: ignore[override]
+        if re.search(r"\b(pip3?|conda|mamba)\b.* install\b", cmd):
+            print("Nothing is installed during grading.")
+            return
+        command = self.var_expand(cmd, depth=1)
+        done = subprocess.run(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        print(done.stdout.decode(errors="replace"), end="")
+        self.user_ns["_exit_code"] = done.returncode
+
+
+def no_input(*args: Any, **kwargs: Any) -> str:
+    raise StdinNotImplementedError("Nobody can type an answer during grading.")
+
+
+def new_shell() -> Shell:
+    config = Config({"HistoryManager": {"enabled": False}, "InlineBackend": {"figure_formats": {"png"}}})
+    shell = Shell.instance(config=config, display_pub_class=Publisher, displayhook_class=Hook)
+    shell.display_formatter.active_types = SHOWN
+    for kind in set(shell.display_formatter.formatters) - set(SHOWN):
+        shell.display_formatter.formatters[kind].enabled = False
+    shell.enable_matplotlib()
+    for name in ("pip", "conda", "mamba"):
+        shell.register_magic_function(lambda _: shell.system("pip install"), magic_name=name)
+    return shell

@@ -1,0 +1,1 @@
+"""A learner's workspace, their progress in it, and the worked solutions."""

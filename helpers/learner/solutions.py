@@ -1,0 +1,44 @@
+"""A worked solution, written beside the learner's work and never over it."""
+
+import json
+from pathlib import Path
+
+from helpers.errors import CourseError, suggest
+from helpers.files import write_whole
+from helpers.grading.cellcode import marked_lines
+from helpers.grading.master import Master
+from helpers.learner.workspace import find_workspace
+from helpers.material import MATERIAL
+
+
+def solution(name: str, folder: str | Path = ".") -> None:
+    """Write the worked solution of an assignment, such as "01_line" or "1", and say where it is."""
+    if not (MATERIAL / "source").is_dir():
+        print("This copy of the course is for a class. Your instructor has the solutions.")
+    elif not name:
+        print('Name an assignment, as in solution("01_line").')
+    else:
+        print(f"The solution is in {_write(name, Path(folder))}")
+
+
+def _write(name: str, folder: Path) -> Path:
+    known = sorted(path.parent.name for path in MATERIAL.glob("source/*/*.ipynb"))
+    asked = Path(str(name)).stem.lower()
+    found = next((each for each in known if asked.zfill(2) in (each, each[:2])), None)
+    if found is None:
+        raise CourseError(f"There is no assignment {name!r}. {suggest(asked, known)}")
+    # As deep as release/, so that the notebook's links to the lessons work.
+    path = find_workspace(folder) / "solutions" / found / f"{found}_solution.ipynb"
+    if not path.exists():
+        notebook = json.loads((MATERIAL / "source" / found / f"{found}.ipynb").read_bytes())
+        for cell, each in zip(
+            notebook["cells"], Master.of(found, found, notebook, notebook, {}).cells, strict=True
+        ):
+            hidden = marked_lines(each.full_source, "HIDDEN TESTS")
+            lines = enumerate(each.solution.split("\n"), start=1)
+            cell["source"] = "\n".join(
+                line for n, line in lines if n not in hidden and "HIDDEN TESTS" not in line
+            )
+            cell["metadata"] = {}
+        write_whole(path, json.dumps(notebook, indent=1).encode())
+    return path

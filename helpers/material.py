@@ -1,0 +1,7 @@
+"""Where the course's notebooks are: beside the package in a checkout, or in the wheel's own folder."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+INSTALLED = PACKAGE.parent / "heldout_course"
+MATERIAL = PACKAGE.parent if (PACKAGE.parent / "lessons" / "00_start.ipynb").exists() else INSTALLED

@@ -1,0 +1,171 @@
+"""A course folder for tests, and notebooks to hand in to it."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+from copy import deepcopy
+from functools import cache
+from pathlib import Path
+
+import pytest
+from nbgrader.api import Gradebook
+
+from helpers.grading import commands
+from helpers.grading.course import Course
+from helpers.grading.initialise import make_course
+from helpers.grading.sandbox.confinement import can_confine
+from helpers.grading.workers import Workers
+from tests.course.harness import ROOT
+
+NAME = "02_validation"
+FULL = 15
+BIN = Path(sys.executable).parent
+ENVIRONMENT = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "OPENBLAS_NUM_THREADS": "1"}
+needs_confinement = pytest.mark.skipif(not can_confine(), reason="this system has no Landlock")
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+
+
+@cache
+def master(name=NAME):
+    return Course.at(ROOT).master(name)
+
+
+def code(source):
+    return {"cell_type": "code", "metadata": {}, "source": source, "outputs": [], "execution_count": None}
+
+
+def text(source):
+    return {"cell_type": "markdown", "metadata": {}, "source": source}
+
+
+class Notebook:
+    """A solved notebook. Each method damages it in place, and returns it."""
+
+    def __init__(self, name=NAME, blank=False, **answers):
+        self.name = name
+        self.json = deepcopy(master(name).blank() if blank else master(name).solved())
+        self.cells = self.json["cells"]
+        for cell, source in answers.items():
+            self[cell]["source"] = source
+
+    def at(self, cell):
+        return [each.get("id") for each in self.cells].index(cell)
+
+    def __getitem__(self, cell):
+        return self.cells[self.at(cell)]
+
+    def atop(self, cell, line):
+        self[cell]["source"] = f"{line}\n{self[cell]['source']}"
+        return self
+
+    def after(self, cell, *new):
+        at = self.at(cell) + 1
+        self.cells[at:at] = [code(each) if isinstance(each, str) else each for each in new]
+        return self
+
+    def pasted(self, cell, source=None):
+        return self.after(
+            cell, deepcopy(self[cell]) | {"id": "pasted", "source": source or self[cell]["source"]}
+        )
+
+    def without(self, *cells):
+        for cell in cells:
+            self.cells.remove(self[cell])
+        return self
+
+    def with_(self, cell, **fields):
+        self[cell].update(fields)
+        return self
+
+    def moved(self, cell, before):
+        moving = self.cells.pop(self.at(cell))
+        self.cells.insert(self.at(before), moving)
+        return self
+
+    def stripped(self, ids=True):
+        for cell in self.cells:
+            cell["metadata"] = {}
+            if ids:
+                cell.pop("id", None)
+        return self
+
+    def top(self, **fields):
+        self.json.update(fields)
+        return self
+
+    def __bytes__(self):
+        return json.dumps(self.json, indent=1).encode()
+
+
+class Classroom:
+    def __init__(self, root, **settings):
+        make_course(root)
+        self.root = root
+        self.configure(allow_unconfined=True, **settings)
+
+    def configure(self, **settings):
+        with (self.root / "nbgrader_config.py").open("a") as config:
+            config.writelines(f"c.HeldOut.{name} = {value!r}\n" for name, value in settings.items())
+
+    def submit(self, student, work, name=NAME):
+        """`work` is a notebook, its bytes, or a dict of files."""
+        files = work if isinstance(work, dict) else {f"{name}.ipynb": work}
+        folder = self.root / "submitted" / student / name
+        folder.mkdir(parents=True, exist_ok=True)
+        for filename, content in files.items():
+            (folder / filename).parent.mkdir(parents=True, exist_ok=True)
+            (folder / filename).write_bytes(bytes(content))
+
+    def grade(self, name=NAME, jobs=0, scheduler=None, **options):
+        with Workers(jobs, scheduler) as workers:
+            return commands.grade(Course.at(self.root), name, workers, **options)
+
+    def scores(self, name=NAME):
+        with (self.root / "reports" / name / "scores.csv").open(encoding="utf-8", newline="") as file:
+            return {row["student"]: row for row in csv.DictReader(file)}
+
+    def gradebook(self):
+        return Gradebook(f"sqlite:///{self.root / 'gradebook.db'}", "heldout")
+
+    def marks(self, name=NAME):
+        """Each student's automatic marks, as nbgrader's own API reads them."""
+        with self.gradebook() as gradebook:
+            return {
+                each.student_id: {grade.name: grade.auto_score for grade in each.notebooks[0].grades}
+                for each in gradebook.assignment_submissions(name)
+            }
+
+    def mark_by_hand(self, student, cell, score, comment=None):
+        with self.gradebook() as gradebook:
+            grade = gradebook.find_grade(cell, NAME, NAME, student)
+            grade.manual_score, grade.needs_manual_grade = score, False
+            if comment:
+                gradebook.find_comment(cell, NAME, NAME, student).manual_comment = comment
+            gradebook.db.commit()
+
+    def feedback(self, student, name=NAME):
+        return (self.root / "feedback" / student / name / f"{name}.html").read_text(encoding="utf-8")
+
+    def edit_master(self, change, name=NAME):
+        path = self.root / "source" / name / f"{name}.ipynb"
+        notebook = json.loads(path.read_bytes())
+        cells = {cell["id"]: cell for cell in notebook["cells"]}
+        change(notebook["cells"], cells)
+        path.write_text(json.dumps(notebook), encoding="utf-8")
+
+    def run(self, *command, check=True, cwd=None, **environment):
+        done = subprocess.run(
+            [BIN / command[0], *map(str, command[1:])],
+            cwd=cwd or self.root,
+            env=ENVIRONMENT | environment,
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert not check or done.returncode == 0, done.stdout + done.stderr
+        return done
+
+
+def lost(marks):
+    return {name.removeprefix("check_") for name, score in marks.items() if score == 0}
