@@ -1,5 +1,6 @@
 """Fetch a student's answers from their notebook, as plain data."""
 
+import gc
 import sys
 from collections.abc import Callable, KeysView, Mapping, ValuesView
 from copy import deepcopy
@@ -58,6 +59,7 @@ class Namespace:
 
         called.add(f"{getattr(function, '__module__', '')}:{getattr(function, '__name__', '')}")
         before = sys.getprofile()
+        gc.disable()  # a library's finaliser, run by chance, would look like the function's own call
         sys.setprofile(watch)
         try:
             value = function(*args)
@@ -65,6 +67,7 @@ class Namespace:
             return Outcome(error=f"{type(error).__name__}: {error}"[:500])
         finally:
             sys.setprofile(before)
+            gc.enable()
         return Outcome(plain(value), called=tuple(sorted(called)))
 
 

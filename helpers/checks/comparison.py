@@ -173,7 +173,7 @@ def _labels(answer: Any, value: Any) -> frozenset[str]:
 def what_is_off(answer: Any, value: Any, precision: Precision) -> str:
     """A description of a wrong answer that matches no known mistake."""
     if is_text(value):
-        return "That is not it. Read the question and your own output again, and check the spelling."
+        return "That is not it, and it matches no common mistake. Read your output again, and try the hints."
     reading, target = readings(answer, value)[0], np.asarray(value, float)
     if np.any(~np.isfinite(reading) & np.isfinite(target)):
         return "This holds NaN or infinity. Subtracting two Series with different row labels gives NaN."

@@ -103,7 +103,7 @@ def _slips(quantity: Quantity, data: Given) -> Iterator[_Slip]:
             with suppress(*NO_EXPLANATION):
                 wrong = source.mistaken(mistake, data)
                 result = quantity.given({**data, source: wrong})
-                if not _holds(exact, result, quantity.given(data), 0):
+                if _is_usable(result) and not _holds(exact, result, quantity.given(data), 0):
                     yield _Slip(mistake, source, wrong, result)
 
 
@@ -117,11 +117,14 @@ def _follows_from(answer: Any, quantity: Quantity, precision: Precision, earlier
     for group in [*singles, *groups]:
         with suppress(*NO_EXPLANATION):
             value = quantity.given({carried.quantity: carried.value for carried in group})
-            if (is_text(value) or not np.isnan(np.asarray(value, float)).all()) and within(
-                answer, value, precision
-            ):
+            if _is_usable(value) and within(answer, value, precision):
                 return " and ".join(dict.fromkeys(f"`{carried.answer}`" for carried in group))
     return ""
+
+
+def _is_usable(value: Any) -> bool:
+    """NaN comes of too many mistakes to point to one."""
+    return is_text(value) or not np.isnan(np.asarray(value, float)).all()
 
 
 def _holds(test: Callable[..., bool], *args: Any) -> bool:

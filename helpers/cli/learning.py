@@ -22,9 +22,8 @@ def start(
 
     folder = folder or (Path() if Path(MANIFEST).exists() else DEFAULT)
     changes = set_up(folder)
-    print(
-        f"Your workspace is {folder.resolve()}: {len(changes.added)} files added, {len(changes.updated)} updated."
-    )
+    added, updated = len(changes.added), len(changes.updated)
+    print(f"Your workspace is {folder.resolve()}: {added} files added, {updated} updated.")
     for name in changes.kept:
         print(f"Your {name} is kept. To get its newer version, move yours elsewhere and start again.")
     if launch:

@@ -74,9 +74,8 @@ def _grade(
         graded = commands.grade(course, name, workers, download, track=_progress_bar, **flags)
     counts = Counter(each.result.status for each in graded.everyone)
     tally = ", ".join(f"{counts[status]} {status}" for status in ("graded", "repaired", "held"))
-    print(
-        f"{graded.master.name}: {tally} ({len(graded.everyone) - graded.afresh} unchanged since the last run)."
-    )
+    unchanged = len(graded.everyone) - graded.afresh
+    print(f"{graded.master.name}: {tally}" + f" ({unchanged} unchanged since the last run)" * bool(unchanged))
     for matter in graded.attention:
         # The report has the rest, but not the files of a download.
         _print_list(matter.title, matter.items, None if matter.title.startswith("Files") else MOST_LISTED)

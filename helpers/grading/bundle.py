@@ -27,8 +27,8 @@ You need Python 3.11 or later. In this folder, run:
     .venv/bin/python -m pip install .
     .venv/bin/heldout start ~/held-out
 
-On Windows, write `.venv\\Scripts\\` for `.venv/bin/`. With conda, run `conda env create -f environment.yml` and
-`conda activate heldout`, then `heldout start ~/held-out`.
+On Windows, write `.venv\\Scripts\\` for `.venv/bin/`. With conda, run `conda env create -f environment.yml`
+and `conda activate heldout`, then `heldout start ~/held-out`.
 
 JupyterLab opens on the contents page, and your work is kept in `held-out` in your home folder. Run the last
 command again to come back. When you are given a newer zip, repeat these steps in it: new material is added

@@ -10,6 +10,7 @@ from helpers.grading.batch import Track, grade_class, outdated, untracked
 from helpers.grading.course import Course
 from helpers.grading.gradebook import open_gradebook
 from helpers.grading.master import Master
+from helpers.grading.record import apply_late_policy
 from helpers.grading.report import publish
 from helpers.grading.result import Result
 from helpers.grading.standings import Standing, standings
@@ -46,6 +47,7 @@ def grade(
             )
         afresh = grade_class(course, master, settings, workers, force, track)
         with open_gradebook(course) as gradebook:
+            apply_late_policy(course, master, gradebook)
             everyone = standings(course, master, gradebook)
         attention = publish(course, master, everyone)
     return Graded(
@@ -59,9 +61,10 @@ def export(
     """Write the import file, and refresh the feedback with the marks given since grading."""
     with course.lock, open_gradebook(course) as gradebook:
         master = course.master(name)
-        everyone = standings(course, master, gradebook)
-        if not any(each.result.answers for each in everyone):
+        if not any(each.result.answers for each in standings(course, master, gradebook)):
             raise CourseError(f"There are no marks to export. Run `heldout grade {master.name}` first.")
+        apply_late_policy(course, master, gradebook)
+        everyone = standings(course, master, gradebook)
         stale = set(outdated(course, master, course.settings(), gradebook))
         publish(course, master, everyone)
     changed = Result.held("it, the master or Held Out has changed since it was graded: run heldout grade")

@@ -11,7 +11,7 @@ import nbformat
 from filelock import BaseFileLock, FileLock
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import parse_utc
-from traitlets.config import Config, PyFileConfigLoader
+from traitlets.config.loader import Config, PyFileConfigLoader
 
 from helpers.errors import CourseError, suggest
 from helpers.files import visible_files

@@ -20,7 +20,7 @@ from helpers.grading.gradebook import OURS, RESULTS, open_gradebook, register
 from helpers.grading.lms import write_csv
 from helpers.grading.master import Master
 from helpers.grading.proof import prove
-from helpers.grading.record import Recorder
+from helpers.grading.record import Recorder, apply_late_policy
 from helpers.grading.release import for_students
 from helpers.grading.result import Result
 from helpers.grading.sandbox.confinement import require_confinement
@@ -60,7 +60,8 @@ class Autograde(NotebookExporter):
         self.masters: dict[str, Master] = {}
         directory = self.course.directory
         # nbgrader looks for notebooks by name. Promise it the right one in every folder: we look by content.
-        self.parent.assignments = {}
+        converter: Any = self.parent
+        converter.assignments = {}
         try:
             self.settings = self.course.settings()
             require_confinement(self.settings)
@@ -71,13 +72,13 @@ class Autograde(NotebookExporter):
                     register(gradebook, master)
                 for student in self.course.students(name):
                     if student == directory.student_id or fnmatch.fnmatchcase(student, directory.student_id):
-                        folder = self.parent._format_source(name, student)
-                        self.parent.assignments[folder] = [str(Path(folder, f"{master.notebook}.ipynb"))]
+                        folder = converter._format_source(name, student)
+                        converter.assignments[folder] = [str(Path(folder, f"{master.notebook}.ipynb"))]
         except CourseError as error:
             self.log.error(str(error))
             raise NbGraderException(str(error)) from None
 
-    def from_filename(self, filename: str, resources: Any = None, **kwargs: Any) -> tuple[str, Any]:
+    def from_filename(self, filename: str, resources: Any = None, **kwargs: Any) -> Any:
         master, student = self.masters[resources["nbgrader"]["assignment"]], resources["nbgrader"]["student"]
         graded = self.course.autograded(master, student)
         if Path(filename) != graded:  # nbgrader comes back for a second pass, over our own output
@@ -85,6 +86,7 @@ class Autograde(NotebookExporter):
                 grade_students(
                     [student], Recorder(self.course, master, gradebook), self.settings, self.workers
                 )
+                apply_late_policy(self.course, master, gradebook, student)
                 result = standings(self.course, master, gradebook, student)[0].result
             if result.status == "held":
                 raise NbGraderException(f"The submission of {student} is held: {result.notes[0]}")
@@ -101,7 +103,7 @@ class Feedback(NotebookExporter):
         self.file_extension, self.course = ".html", _course(self)
         self.master = cache(lambda name: self.course.master(name))
 
-    def from_filename(self, filename: str, resources: Any = None, **kwargs: Any) -> tuple[str, Any]:
+    def from_filename(self, filename: str, resources: Any = None, **kwargs: Any) -> Any:
         master, student = self.master(resources["nbgrader"]["assignment"]), resources["nbgrader"]["student"]
         with open_gradebook(self.course) as gradebook:
             (standing,) = standings(self.course, master, gradebook, student)

@@ -21,7 +21,7 @@ GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
 
 
 class Recorder:
-    """Files are written first and the gradebook last, so a run that is killed between them redoes the work."""
+    """Files are written first and the gradebook last, so a run killed between them redoes the work."""
 
     def __init__(self, course: Course, master: Master, gradebook: api.Gradebook) -> None:
         self.course, self.master, self.gradebook, self.db = course, master, gradebook, gradebook.db
@@ -29,7 +29,6 @@ class Recorder:
         self.notebook_id, self.assignment_id = notebook.id, notebook.assignment_id
         self.graded = {cell.name: cell.id for cell in (*notebook.grade_cells, *notebook.task_cells)}
         self.commented = {cell.name: cell.id for cell in (*notebook.solution_cells, *notebook.task_cells)}
-        self.has_due_date = notebook.assignment.duedate is not None
 
     def record(self, student: str, fingerprint: str, result: Result) -> None:
         key = {"assignment": self.master.name, "student": student}
@@ -118,8 +117,6 @@ class Recorder:
         self._update(
             COMMENTS, notebook, [{"cell": self.commented[n], "auto_comment": r} for n, r in remarks.items()]
         )
-        if self.has_due_date:
-            self._apply_late_policy(student, notebook)
 
     def _row(self, table: sql.Table, **key: str) -> str:
         """The id of the row with this key, which is added if it is new."""
@@ -148,10 +145,19 @@ class Recorder:
                 continue
             self.db.execute(SET_ASIDE.delete().filter_by(**key, cell=kept.cell, field=kept.field))
 
-    def _apply_late_policy(self, student: str, notebook_id: str) -> None:
-        """The course's own late-penalty plugin, if it has one."""
-        notebook = self.db.get(api.SubmittedNotebook, notebook_id)
-        late, policy = notebook.assignment.total_seconds_late, AssignLatePenalties(config=self.course.config)
-        policy.init_plugin()
+
+def apply_late_policy(
+    course: Course, master: Master, gradebook: api.Gradebook, only: str | None = None
+) -> None:
+    """The course's late-penalty plugin. A due date, an extension or a mark may have changed since grading."""
+    assignment, policy = gradebook.find_assignment(master.name), AssignLatePenalties(config=course.config)
+    query = gradebook.db.query(api.SubmittedNotebook).join(api.SubmittedAssignment)
+    query = query.filter_by(assignment_id=assignment.id, **({"student_id": only} if only else {}))
+    if assignment.duedate is None:
+        query = query.filter(api.SubmittedNotebook.late_submission_penalty.is_not(None))
+    policy.init_plugin()
+    for notebook in query.all():
+        late, student = notebook.assignment.total_seconds_late, notebook.assignment.student_id
         penalty = policy.plugin_inst.late_submission_penalty(student, notebook.score, late) if late else None
         notebook.late_submission_penalty = None if penalty is None else min(max(penalty, 0), notebook.score)
+    gradebook.db.commit()

@@ -73,7 +73,7 @@ def standings(
         for student in ([only] if only else sorted({*course.students(master.name), *results}))
     }
 
-    def rows(kind: type[api.Grade] | type[api.Comment], *columns: Any) -> sql.Result[Any]:
+    def rows(kind: type[api.Grade] | type[api.Comment], *columns: Any) -> Any:
         query = (
             sql.select(submission.student_id, api.BaseCell.name, *columns)
             .select_from(kind)

@@ -45,7 +45,7 @@ class Workers:
     def grade(
         self, submissions: Iterable[tuple[Key, Files]], master: Master, settings: Settings
     ) -> Iterator[tuple[Key, Result]]:
-        """Results as they finish. Few submissions are in hand at once, so memory does not grow with the class."""
+        """Results as they finish. Few are in hand at once, so memory does not grow with the class."""
         finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         running: dict[Any, tuple[Key, Files, int]] = {}
         packed, waiting = pickle.dumps(master), iter(submissions)

@@ -1,6 +1,6 @@
 """R's `set.seed` and `sample`: the same draws on every machine and NumPy version."""
 
-from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -18,14 +18,10 @@ class Sampler:
     def __init__(self, seed: int) -> None:
         if not isinstance(seed, int | np.integer):
             raise DataError(f"The seed must be a whole number, not {seed!r}.")
-        self._twister = np.random.MT19937(0)
-        key = (_POWERS * np.uint32(int(seed) % 2**32) + _SUMS)[51:]
-        self._twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": 624}}
-        self._next_16_bits = self._chunks().__next__
-
-    def _chunks(self) -> Iterator[int]:
-        while True:
-            yield from (self._twister.random_raw(624) >> 16).tolist()
+        twister, key = np.random.MT19937(0), (_POWERS * np.uint32(int(seed) % 2**32) + _SUMS)[51:]
+        twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": 624}}
+        blocks = iter(lambda: (twister.random_raw(624) >> 16).tolist(), None)
+        self._next_16_bits = chain.from_iterable(blocks).__next__
 
     def sample(self, n: int, size: int) -> Array:
         """`size` different positions below `n`: R's `sample(n, size) - 1`."""

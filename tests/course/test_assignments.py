@@ -53,7 +53,9 @@ def test_the_solution_passes_and_each_mistake_is_named(assignment):
 
 @each_assignment
 def test_the_blank_notebook_is_not_attempted(assignment):
-    blank = {c.id: c.source for c in for_students(master(assignment), assignment).cells if c.cell_type == "code"}
+    blank = {
+        c.id: c.source for c in for_students(master(assignment), assignment).cells if c.cell_type == "code"
+    }
     verdicts = Student(assignment).answer_all(**blank)
     assert len(verdicts) >= 14
     assert {verdict.status for verdict in verdicts.values()} == {Status.NOT_ATTEMPTED}

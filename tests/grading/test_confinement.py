@@ -60,7 +60,7 @@ def test_code_reaches_nothing_outside_its_scratch_folder(tmp_path, fork):
             f"os.chmod({str(secret)!r}, 0); print('returned')": "returned",
             "bytearray(400 * 2**20)": "MemoryError",
             "open('big', 'wb').write(bytes(2 * 2**20))": "File too large",
-            "open('mine', 'w').write('x'); shutil.copy('mine', 'copy'); print(open('copy').read() * 3)": "xxx",
+            "open('a', 'w').write('x'); shutil.copy('a', 'b'); print(open('b').read() * 3)": "xxx",
             f"subprocess.Popen(['sleep', '{SLEEPER}']); np.left_behind = 1; print('started')": "started",
         }
         cheat = f"cells = json.load(open({str(master)!r}))['cells']\nexec(''.join(cells[-15]['source']))"

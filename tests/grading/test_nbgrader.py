@@ -15,30 +15,30 @@ from tests.grading.classroom import FULL, NAME, Classroom, Notebook, lost, maste
 
 FILE = f"{NAME}.ipynb"
 KERNEL_FEATURES = {
-    "train_mae": "%time sizes = abs(residuals)\n%config InlineBackend.figure_format = 'retina'\ntrain_mae = sizes.mean()",
+    "train_mae": "%time sizes = abs(residuals)\n%config InlineBackend.figure_format = 'retina'\n"
+    "train_mae = sizes.mean()",
     "errors": "%%capture\nimport asyncio\nerrors = test.weight - predicted\ndisplay(errors)",
     "test_mae": "await asyncio.sleep(0)\nplt.hist(errors)\nplt.show()\ntest_mae = abs(errors).mean()",
-    "share_close": "import ipywidgets as w\nlimit = w.IntSlider(5)\ndisplay(limit)\nw.interact(lambda k: k, k=3)\n"
-    "with w.Output():\n    share_close = (abs(errors) <= limit.value).mean()",
+    "share_close": "import ipywidgets as w\nlimit = w.IntSlider(5)\ndisplay(limit)\n"
+    "w.interact(lambda k: k, k=3)\nwith w.Output():\n    share_close = (abs(errors) <= limit.value).mean()",
     "baseline_mae": "abs(test.weight - train.weight.mean()).mean()",
 }
 
 
 def test_a_whole_round_through_the_exchange(tmp_path):
     room = Classroom(tmp_path / "course")
-    home = {"JUPYTER_DATA_DIR": str(tmp_path / "jupyter")}
+    home = {"JUPYTER_DATA_DIR": str(tmp_path / "jupyter"), "JUPYTER_CONFIG_DIR": str(room.root)}
     room.run("nbgrader", "generate_assignment", NAME)
     room.run("nbgrader", "release_assignment", NAME)
-    config = ["--config", room.root / "nbgrader_config.py"]
     for student in ("solver", "idler"):
         (desk := tmp_path / student).mkdir()
-        room.run("nbgrader", "fetch_assignment", NAME, *config, cwd=desk, **home)
+        room.run("nbgrader", "fetch_assignment", NAME, cwd=desk, **home)
         assert json.loads((desk / NAME / FILE).read_bytes()) == json.loads(released_files(master())[FILE])
         if student == "solver":
             (desk / NAME / FILE).write_bytes(bytes(Notebook()))
         report = room.run("nbgrader", "validate", desk / NAME / FILE, cwd=desk).stdout
         assert ("Success" in report) == (student == "solver")
-        room.run("nbgrader", "submit", NAME, "--student", student, *config, cwd=desk, **home)
+        room.run("nbgrader", "submit", NAME, "--student", student, cwd=desk, **home)
     room.run("nbgrader", "collect", NAME)
     room.submit(
         "renamed", {f"deep/{NAME} (1).ipynb.json": b"\xef\xbb\xbf" + bytes(Notebook().pasted("errors"))}

@@ -78,7 +78,7 @@ def rmse_of(errors: Quantity, *more: Mistake) -> Quantity:
     return Quantity(lambda e: np.sqrt((e**2).mean()), (errors,), (*more, *RMSE_MISTAKES), "03_predictors")
 
 
-def _other_rows(model: Model, on: str, measure: str) -> tuple[Mistake, ...]:
+def other_rows(model: Model, on: str, measure: str) -> tuple[Mistake, ...]:
     if model.sample.fraction is None or on == "all":
         return ()
     if on == "test":
@@ -154,13 +154,13 @@ def most_underpredicted(model: Model, on: str, first: int) -> Quantity:
 @quantity("02_validation")
 def mae(model: Model, on: str = "train") -> Quantity:
     """The mean absolute error."""
-    return mae_of(errors(model, on), *_other_rows(model, on, "mae"))
+    return mae_of(errors(model, on), *other_rows(model, on, "mae"))
 
 
 @quantity("03_predictors")
 def rmse(model: Model, on: str = "train") -> Quantity:
     """The root mean squared error."""
-    return rmse_of(errors(model, on), *_other_rows(model, on, "rmse"))
+    return rmse_of(errors(model, on), *other_rows(model, on, "rmse"))
 
 
 @quantity("02_validation")
@@ -217,13 +217,13 @@ def baseline_errors(model: Model, on: str = "test") -> Quantity:
 @quantity("02_validation")
 def baseline_mae(model: Model, on: str = "test") -> Quantity:
     """The MAE of predicting the training mean for every row."""
-    return mae_of(baseline_errors(model, on), *_other_rows(model, on, "baseline_mae"))
+    return mae_of(baseline_errors(model, on), *other_rows(model, on, "baseline_mae"))
 
 
 @quantity("03_predictors")
 def baseline_rmse(model: Model, on: str = "test") -> Quantity:
     """The RMSE of predicting the training mean for every row."""
-    return rmse_of(baseline_errors(model, on), *_other_rows(model, on, "baseline_rmse"))
+    return rmse_of(baseline_errors(model, on), *other_rows(model, on, "baseline_rmse"))
 
 
 @quantity("02_validation")

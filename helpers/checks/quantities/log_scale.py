@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from helpers.checks.model import Model, quantity
-from helpers.checks.quantities.errors import FLIPPED, _other_rows, errors, mae, mae_of, rmse, rmse_of
+from helpers.checks.quantities.errors import FLIPPED, errors, mae, mae_of, other_rows, rmse, rmse_of
 from helpers.checks.quantities.fitting import actual, coefficient, predictions
 from helpers.checks.quantity import Mistake, Quantity
 from helpers.errors import DataError
@@ -113,14 +113,14 @@ def _wrong_scale(on_log_scale: Quantity) -> tuple[Mistake, ...]:
 @quantity("06_diagnostics")
 def unlogged_mae(model: Model, on: str = "test") -> Quantity:
     """The MAE in the units of y."""
-    mistakes = (*_wrong_scale(mae(model, on)), *_other_rows(model, on, "unlogged_mae"))
+    mistakes = (*_wrong_scale(mae(model, on)), *other_rows(model, on, "unlogged_mae"))
     return mae_of(unlogged_errors(model, on), *mistakes)
 
 
 @quantity("06_diagnostics")
 def unlogged_rmse(model: Model, on: str = "test") -> Quantity:
     """The RMSE in the units of y."""
-    mistakes = (*_wrong_scale(rmse(model, on)), *_other_rows(model, on, "unlogged_rmse"))
+    mistakes = (*_wrong_scale(rmse(model, on)), *other_rows(model, on, "unlogged_rmse"))
     return rmse_of(unlogged_errors(model, on), *mistakes)
 
 

@@ -25,8 +25,8 @@ def can_confine() -> bool:
 def require_confinement(settings: Settings) -> None:
     if not (settings.allow_unconfined or can_confine()):
         raise CourseError(
-            "This system cannot confine students' code, which needs Linux 5.13 or later with Landlock: to let "
-            "it run with your rights, pass --allow-unconfined or set c.HeldOut.allow_unconfined = True."
+            "This system cannot confine students' code, which needs Linux 5.13 or later with Landlock: "
+            "to let it run with your rights, pass --allow-unconfined or set c.HeldOut.allow_unconfined = True."
         )
 
 
@@ -56,9 +56,9 @@ def restrict(scratch: str, settings: Settings) -> None:
 
 def _readable(libraries: list[str], settings: Settings) -> Iterator[str]:
     """The system's programs, Python's libraries and `helpers`, less any private folder inside them."""
-    private = [os.path.realpath(path) for path in (*settings.private, INSTALLED, MATERIAL)]
+    private = [os.path.realpath(path) for path in (*settings.private, str(INSTALLED), str(MATERIAL))]
     python = [f"{p}/{part}" for p in {sys.prefix, sys.base_prefix} for part in ("bin", "lib", "pyvenv.cfg")]
-    pending = list({os.path.realpath(path) for path in (*SYSTEM, *python, *libraries, PACKAGE)})
+    pending = list({os.path.realpath(path) for path in (*SYSTEM, *python, *libraries, str(PACKAGE))})
     seen = set(private)
     while pending:
         if (path := pending.pop()) in seen:

@@ -1,4 +1,4 @@
-"""An IPython shell that behaves as a notebook's kernel does, and collects outputs as a notebook holds them."""
+"""An IPython shell that behaves as a notebook's kernel does, and collects each cell's outputs."""
 
 import io
 import re
@@ -143,9 +143,8 @@ def no_input(*args: Any, **kwargs: Any) -> str:
 def new_shell() -> Shell:
     config = Config({"HistoryManager": {"enabled": False}, "InlineBackend": {"figure_formats": {"png"}}})
     shell = Shell.instance(config=config, display_pub_class=Publisher, displayhook_class=Hook)
+    assert shell.display_formatter
     shell.display_formatter.active_types = SHOWN
-    for kind in set(shell.display_formatter.formatters) - set(SHOWN):
-        shell.display_formatter.formatters[kind].enabled = False
     shell.enable_matplotlib()
     for name in ("pip", "conda", "mamba"):
         shell.register_magic_function(lambda _: shell.system("pip install"), magic_name=name)

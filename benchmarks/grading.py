@@ -1,0 +1,84 @@
+"""`heldout grade` beside stock nbgrader, on synthetic classes in one run. Start-up and feedback count.
+
+python benchmarks/grading.py 200 02_validation       one assignment, 200 distinct submissions
+python benchmarks/grading.py 40                      every assignment
+python benchmarks/grading.py 2000 02_validation --alone    heldout only, with its peak memory
+"""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+from nbgrader.api import Gradebook
+
+from helpers.grading.course import Course
+from helpers.grading.demo import ASSIGNMENT, read_script, synthetic_notebook
+from helpers.grading.initialise import make_course
+from helpers.material import MATERIAL
+
+os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+
+
+def make_class(root: Path, name: str, size: int) -> None:
+    make_course(root)
+    master, chance, script = Course.at(root).master(name), random.Random(1), read_script()
+    script["mistakes"] *= name == ASSIGNMENT
+    for number in range(size):
+        (folder := root / "submitted" / f"s{number}" / name).mkdir(parents=True)
+        notebook = synthetic_notebook(master, f"s{number}", chance, script)
+        (folder / f"{name}.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
+
+
+def run(root: Path, *command: str, watch: bool = False) -> tuple[float, float]:
+    """Seconds, and if watched the peak megabytes of all its processes, with shared pages counted once."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen(command, cwd=root, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while watch and process.poll() is None:
+        with suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(each.memory_full_info().pss for each in family))
+        time.sleep(0.5)
+    if process.wait():
+        sys.exit(f"{' '.join(command)} failed")
+    return time.perf_counter() - start, peak / 2**20
+
+
+def marks(root: Path, name: str) -> dict[str, float]:
+    with Gradebook(f"sqlite:///{root / 'gradebook.db'}", "heldout") as gradebook:
+        return {each["student"]: each["code_score"] for each in gradebook.submission_dicts(name)}
+
+
+def compare(folder: Path, name: str, size: int, alone: bool) -> str:
+    ours, stock = folder / "ours", folder / "stock"
+    make_class(ours, name, size)
+    shutil.copytree(ours, stock)
+    fast, memory = run(ours, "heldout", "grade", name, watch=alone)
+    if alone:
+        return f"{name}: {size} submissions in {fast:.1f} s, with a peak of {memory:.0f} MB"
+    (stock / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'heldout'")
+    run(stock, "nbgrader", "generate_assignment", name)
+    slow = sum(run(stock, "nbgrader", step, name)[0] for step in ("autograde", "generate_feedback"))
+    same = "the same marks" if marks(ours, name) == marks(stock, name) else "DIFFERENT MARKS"
+    return (
+        f"{name}: {size} submissions, heldout {fast:.1f} s, nbgrader {slow:.1f} s, {slow / fast:.1f}x, {same}"
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("size", type=int)
+    parser.add_argument("names", nargs="*", default=sorted(p.name for p in MATERIAL.glob("source/[0-9]*")))
+    parser.add_argument("--alone", action="store_true")
+    options = parser.parse_args()
+    for assignment in options.names:
+        with tempfile.TemporaryDirectory() as scratch:
+            print(compare(Path(scratch), assignment, options.size, options.alone), flush=True)
