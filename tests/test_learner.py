@@ -18,6 +18,8 @@ def test_an_upgrade_adds_and_updates_but_never_overwrites_work(tmp_path, monkeyp
     monkeypatch.setattr(workspace, "MATERIAL", course := tmp_path / "course")
     workspace.set_up(mine := tmp_path / "mine")
     (mine / WORK).write_text("my answers")
+    opened = json.loads((mine / "lessons/01_line.ipynb").read_bytes()) | {"metadata": {"opened": True}}
+    (mine / "lessons/01_line.ipynb").write_text(json.dumps(opened))
     assert workspace.set_up(mine) == workspace.Changes()
     for name in (WORK, "lessons/01_line.ipynb", "lessons/11_new.ipynb"):
         (course / name).write_text("newer")

@@ -54,6 +54,6 @@ def test_each_slider_redraws_the_picture(show, monkeypatch):
     show()
     *sliders, picture = boxes[0]
     for slider in sliders:
-        before = bytes(picture.value)
+        before = picture.value
         slider.value = slider.max
-        assert bytes(picture.value) != before
+        assert picture.value != before

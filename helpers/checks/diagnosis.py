@@ -98,12 +98,14 @@ class _Slip:
 
 
 def _slips(quantity: Quantity, data: Given) -> Iterator[_Slip]:
+    right = quantity.values(data)
     for source in quantity.sources:
-        for mistake in () if source in data else source.mistakes:
+        unaffected = {q: v for q, v in right.items() if not q.depends_on(source) and not q.part_of}
+        for mistake in source.mistakes if source in right and source not in data else ():
             with suppress(*NO_EXPLANATION):
-                wrong = source.mistaken(mistake, data)
-                result = quantity.given({**data, source: wrong})
-                if _is_usable(result) and not _holds(exact, result, quantity.given(data), 0):
+                wrong = source.mistaken(mistake, right if data else {})
+                result = quantity.given({**unaffected, **data, source: wrong})
+                if _is_usable(result) and not _holds(exact, result, right[quantity], 0):
                     yield _Slip(mistake, source, wrong, result)
 
 

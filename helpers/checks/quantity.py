@@ -53,10 +53,18 @@ class Quantity:
         """The value if some quantities took other values."""
         return self._compute(given, dict(given))
 
+    def values(self, given: Given) -> dict["Quantity", Any]:
+        """The same for this quantity and for each one that it then needs."""
+        known, needed = dict(given), [self]
+        for each in needed:
+            known[each] = each._compute(given, known)
+            needed += [source for source in each.inputs if source not in needed and each not in given]
+        return known
+
     def mistaken(self, mistake: Mistake, given: Given) -> Any:
-        """The value that one of its own mistakes gives."""
+        """The value that one of its own mistakes gives, from the inputs in `given` or else the true ones."""
         if given:
-            return mistake.formula(*(each.given(given) for each in self.inputs))
+            return mistake.formula(*(given[each] for each in self.inputs))
         if mistake not in self._wrong:
             self._wrong[mistake] = mistake.formula(*(each.value for each in self.inputs))
         return self._wrong[mistake]

@@ -6,6 +6,7 @@ Nothing that a student's code redefines, patches or prints can then change a che
 import ast
 import builtins
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from types import CodeType
@@ -66,7 +67,7 @@ class Variables(dict[str, Any]):
     """The judge's namespace. A name that it lacks is fetched from the student."""
 
     def __init__(self, remote: Remote) -> None:
-        super().__init__(__name__="__judge__", print=lambda *args, **kwargs: None)
+        super().__init__(__name__="__judge__")
         self.remote = remote
 
     def __missing__(self, name: str) -> Any:
@@ -101,11 +102,15 @@ class Judge:
     def show(self, bundle: dict[str, Any]) -> None:
         """The gradebook has the score."""
 
+    def _execute(self, statement: CodeType) -> None:
+        with redirect_stdout(None):
+            exec(statement, self.variables)
+
     def follow(self, source: str) -> None:
-        """Run one of the master's locked cells here too. Its figures are the student's process's job."""
+        """Run one of the master's locked cells here too. Its output comes from the student's process."""
         try:
             for _, statement in _statements(source):
-                exec(statement, self.variables)
+                self._execute(statement)
         except Stopped:
             raise
         except Exception as error:
@@ -120,7 +125,7 @@ class Judge:
         for line, statement in _statements(test.full_source):
             self.answers.hide_errors = line in hidden
             try:
-                exec(statement, self.variables)
+                self._execute(statement)
             except Stopped:
                 raise
             except Exception as error:

@@ -39,7 +39,7 @@ def for_students(master: NotebookNode, name: str, exam: bool = False) -> Noteboo
         cell.source = (
             _sealed(cell.source, points, exam) if cell.cell_type == "code" else cell.source
         ).rstrip()
-        if "sealed=" in cell.source:
+        if "sealed=" in cell.source or cell.source.startswith("check.score("):
             cell.metadata.jupyter = {"source_hidden": True}  # folded to its first line
         # By this, grading knows a cell that was pasted from another assignment, or edited.
         cell.metadata.heldout = {"assignment": name, "digest": digest(cell.source)}

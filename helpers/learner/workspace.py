@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from helpers.material import MATERIAL
 
 DEFAULT = Path("workspace")
 PARTS = ("lessons", "release")
-MANIFEST = ".heldout-workspace.json"  # each file's SHA-256 as it was handed out
+MANIFEST = ".heldout-workspace.json"  # each file's fingerprint as it was handed out
 
 
 @dataclass
@@ -39,10 +40,8 @@ def set_up(folder: Path) -> Changes:
     changes = Changes()
     for source in (path for part in PARTS for path in visible_files(MATERIAL / part)):
         name, content = source.relative_to(MATERIAL).as_posix(), source.read_bytes()
-        newest = hashlib.sha256(content).hexdigest()
-        present = (
-            hashlib.sha256((folder / name).read_bytes()).hexdigest() if (folder / name).exists() else None
-        )
+        newest = _fingerprint(content)
+        present = _fingerprint((folder / name).read_bytes()) if (folder / name).exists() else None
         if present not in (None, newest, given.get(name)):
             changes.kept += [name] * (given.get(name, newest) != newest)
             continue
@@ -52,3 +51,10 @@ def set_up(folder: Path) -> Changes:
         given[name] = newest
     write_whole(folder / MANIFEST, json.dumps({"format": 1, "files": given}, indent=1).encode())
     return changes
+
+
+def _fingerprint(content: bytes) -> str:
+    """Of a notebook's text alone, since JupyterLab rewrites the rest when one is merely opened or run."""
+    with suppress(ValueError, LookupError, TypeError):
+        content = json.dumps(["".join(cell["source"]) for cell in json.loads(content)["cells"]]).encode()
+    return hashlib.sha256(content).hexdigest()

@@ -1,6 +1,8 @@
 """Figures with sliders. Each also leaves a still picture, for readers without a running notebook."""
 
+from base64 import b64encode
 from collections.abc import Callable
+from html import escape
 from typing import Any
 
 import ipywidgets
@@ -34,15 +36,18 @@ def explore(draw: Callable[..., None], sliders: list[Slider], alt: str, panels: 
         )
         for label, low, high, step, start in sliders
     ]
-    picture = ipywidgets.Image(format="png", tooltip=alt, layout={"width": f"{figure.bbox.width:.0f}px"})
+    picture = ipywidgets.HTML()  # unlike the Image widget, it can carry alt text
 
-    def redraw(_: Any = None) -> None:
+    def redraw(_: Any = None) -> bytes:
         for ax in axes:
             ax.clear()
         draw(*axes, *(control.value for control in controls))
-        picture.value = png(figure)
+        drawn, (width, height) = png(figure), figure.bbox.size
+        source = f"data:image/png;base64,{b64encode(drawn).decode()}"
+        picture.value = f'<img alt="{escape(alt)}" width="{width:.0f}" height="{height:.0f}" src="{source}">'
+        return drawn
 
-    redraw()
+    still = redraw()
     figure.set_layout_engine("none")  # the frame stays still, and a redraw costs half as much
     for control in controls:
         control.observe(redraw, "value")
@@ -51,7 +56,7 @@ def explore(draw: Callable[..., None], sliders: list[Slider], alt: str, panels: 
         "version_major": 2,
         "version_minor": 0,
     }
-    display_picture(bytes(picture.value), alt, **{"application/vnd.jupyter.widget-view+json": view})
+    display_picture(still, alt, **{"application/vnd.jupyter.widget-view+json": view})
 
 
 def fit_by_hand(data: pd.DataFrame, x: str, y: str, **labels: str) -> None:

@@ -26,7 +26,7 @@ def require_confinement(settings: Settings) -> None:
     if not (settings.allow_unconfined or can_confine()):
         raise CourseError(
             "This system cannot confine students' code, which needs Linux 5.13 or later with Landlock: "
-            "to let it run with your rights, pass --allow-unconfined or set c.HeldOut.allow_unconfined = True."
+            "to let it run as you, pass --allow-unconfined or set c.HeldOut.allow_unconfined = True."
         )
 
 
