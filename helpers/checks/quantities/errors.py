@@ -1,10 +1,13 @@
 """Residuals and prediction errors, their MAE and RMSE, and the baseline to hold them against."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from helpers.checks.model import Model, quantity
-from helpers.checks.quantities.fitting import actual, predictions
+from helpers.checks.quantities.fitting import INTERCEPT, actual, coefficients, predictions
 from helpers.checks.quantity import Mistake, Quantity
 
 FLIPPED = Mistake(
@@ -45,6 +48,12 @@ MAE_MISTAKES = (
         lambda e: e.abs().median(),
     ),
 )
+SPREAD = Mistake(
+    "gave the errors' standard deviation for the RMSE",
+    "This is the errors' standard deviation, which forgives any bias that they share. The RMSE measures "
+    "them from zero, and divides by n.",
+    lambda e: e.std(),
+)
 RMSE_MISTAKES = (
     Mistake(
         "left out the RMSE's root",
@@ -62,11 +71,16 @@ RMSE_MISTAKES = (
         lambda e: np.sqrt((e**2).sum()),
     ),
     Mistake(
-        "gave the errors' standard deviation for the RMSE",
-        "This is the errors' standard deviation, which forgives any bias that they share. The RMSE measures "
-        "them from zero, and divides by n.",
-        lambda e: e.std(),
+        "divided outside the RMSE's root",
+        "This takes the root first, and then divides by the number of rows. The mean belongs under the root.",
+        lambda e: np.sqrt((e**2).sum()) / len(e),
     ),
+    Mistake(
+        "halved in place of the RMSE's root",
+        "This is half the mean squared error. Python reads `** 1/2` as `** 1` and then `/ 2`. Use `np.sqrt`.",
+        lambda e: (e**2).mean() / 2,
+    ),
+    SPREAD,
 )
 
 
@@ -113,8 +127,21 @@ def errors(model: Model, on: str = "train") -> Quantity:
         "These are the predictions. An error is what is left: actual minus predicted.",
         lambda _, y_hat: y_hat,
     )
+    unbracketed = Mistake(
+        "subtracted only the intercept",
+        "This subtracts the intercept and then *adds* slope × x. Put brackets round the whole prediction.",
+        lambda y, y_hat: y + y_hat - 2 * coefficients(model).value[INTERCEPT],
+    )
     inputs = (actual(model, on), predictions(model, on))
-    return Quantity(lambda y, y_hat: y - y_hat, inputs, (FLIPPED, unsigned, fitted))
+    return Quantity(lambda y, y_hat: y - y_hat, inputs, (FLIPPED, unsigned, fitted, unbracketed))
+
+
+def _position(find: Callable[[pd.Series], object]) -> Mistake:
+    return Mistake(
+        "gave a position for a label",
+        "That is the row's position. The question asks for its label, which `idxmax` gives.",
+        lambda e, *_: str(find(e)),
+    )
 
 
 @quantity("01_line")
@@ -126,11 +153,7 @@ def furthest_row(model: Model, on: str = "train") -> Quantity:
             "That row is the furthest on its own side of the line, but one on the other side is further.",
             lambda e, _: str(e.idxmin() if e.max() > -e.min() else e.idxmax()),
         ),
-        Mistake(
-            "gave a position for a label",
-            "That is the row's position. The question asks for its label, which `idxmax` gives.",
-            lambda e, _: str(e.abs().argmax()),
-        ),
+        _position(lambda e: e.abs().argmax()),
         Mistake(
             "took the largest response for the largest residual",
             "That row has the largest response. A residual is measured from the line, not from the axis.",
@@ -143,12 +166,20 @@ def furthest_row(model: Model, on: str = "train") -> Quantity:
 @quantity("02_validation")
 def most_underpredicted(model: Model, on: str, first: int) -> Quantity:
     """Among the `first` rows, the label of the one whose prediction is furthest below its actual value."""
-    mistake = Mistake(
-        "exchanged underpredicted and overpredicted",
-        "That row's prediction is too high: it is overpredicted. Look for one that is too low.",
-        lambda e: str(e.head(first).idxmin()),
+    mistakes = (
+        Mistake(
+            "exchanged underpredicted and overpredicted",
+            "That row's prediction is too high: it is overpredicted. Look for one that is too low.",
+            lambda e: str(e.head(first).idxmin()),
+        ),
+        Mistake(
+            "looked beyond the rows shown",
+            f"That row is the most underpredicted of them all. The question asks about the first {first}.",
+            lambda e: str(e.idxmax()),
+        ),
+        _position(lambda e: e.head(first).argmax()),
     )
-    return Quantity(lambda e: str(e.head(first).idxmax()), (errors(model, on),), (mistake,))
+    return Quantity(lambda e: str(e.head(first).idxmax()), (errors(model, on),), mistakes)
 
 
 @quantity("02_validation")
@@ -160,7 +191,9 @@ def mae(model: Model, on: str = "train") -> Quantity:
 @quantity("03_predictors")
 def rmse(model: Model, on: str = "train") -> Quantity:
     """The root mean squared error."""
-    return rmse_of(errors(model, on), *other_rows(model, on, "rmse"))
+    # Not among RMSE_MISTAKES: for a baseline, this is the same as using the test mean.
+    spread = replace(SPREAD, formula=lambda e: e.std(ddof=0))
+    return rmse_of(errors(model, on), *other_rows(model, on, "rmse"), spread)
 
 
 @quantity("02_validation")
@@ -204,6 +237,11 @@ def baseline(model: Model) -> Quantity:
             "This uses the mean of all the rows, so the test rows leak in. Use the training rows' mean.",
             lambda _: mean_of("all"),
         ),
+        Mistake(
+            "used the median for the baseline",
+            "This uses the training median. That is a fair baseline too, but ours is the training mean.",
+            lambda y: y.median(),
+        ),
     )
     return Quantity(pd.Series.mean, (actual(model, "train"),), mistakes)
 
@@ -217,7 +255,12 @@ def baseline_errors(model: Model, on: str = "test") -> Quantity:
 @quantity("02_validation")
 def baseline_mae(model: Model, on: str = "test") -> Quantity:
     """The MAE of predicting the training mean for every row."""
-    return mae_of(baseline_errors(model, on), *other_rows(model, on, "baseline_mae"))
+    guess = Mistake(
+        "gave the baseline's prediction for its error",
+        "This is what the baseline predicts. Now find how far that is from the actual values, on average.",
+        lambda _: baseline(model).value,
+    )
+    return mae_of(baseline_errors(model, on), *other_rows(model, on, "baseline_mae"), guess)
 
 
 @quantity("03_predictors")

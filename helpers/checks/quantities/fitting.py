@@ -1,5 +1,6 @@
 """A model's fit, coefficients and predictions."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -13,6 +14,7 @@ from helpers.ols import Fit, lm
 from helpers.ols.syntax import names_in
 
 INTERCEPT = "(Intercept)"
+SQUARE = re.compile(r"\bI\((\w+\^2)\)")
 
 
 @quantity("01_line")
@@ -27,13 +29,14 @@ def fit(model: Model) -> Quantity:
         Mistake(
             "swapped x and y",
             "This comes from the line with the response and the predictor swapped. The response, the thing "
-            "you predict, goes on the left of the `~`.",
+            "you predict, is y, and goes on the left of the `~` in a formula.",
             lambda train, _: _swapped(lm(formula, train), train),
         ),
         Mistake(
             "left out the intercept",
-            "This comes from a model without an intercept, which is forced through the origin. Drop any "
-            "`- 1` or `0 +`; with statsmodels' `OLS` or NumPy, add a column of ones.",
+            "This comes from a model without an intercept, which is forced through the origin. By hand, "
+            "subtract the means first. In a formula, drop any `- 1` or `0 +`. With statsmodels' `OLS` or "
+            "NumPy, add a column of ones.",
             lambda train, _: lm(f"{formula} - 1", train),
         ),
         Mistake(
@@ -45,6 +48,16 @@ def fit(model: Model) -> Quantity:
         ),
         *_other_references(formula),
     ]
+    if SQUARE.search(formula):
+        mistakes.append(
+            Mistake(
+                "lost the squared term",
+                "This comes from a model with no squared term. In a formula a bare `x^2` is just `x`, so "
+                "the square has to go inside `I()`.",
+                lambda train, _: lm(SQUARE.sub(r"\1", formula), train),
+                "03_predictors",
+            )
+        )
     if model.sample.fraction is not None:
         mistakes += wrong_training_rows(lambda _, parts, part: lm(formula, parts[part]))
     return Quantity(right, (model.rows("train"), model.sample.parts), tuple(mistakes))
@@ -147,6 +160,12 @@ def intercept(model: Model) -> Quantity:
             lambda b, fit: means(fit)[1] + b * means(fit)[0],
         ),
         Mistake(
+            "exchanged the means in the intercept",
+            "The two means have changed places. The slope is in units of y for each unit of x, so it "
+            "multiplies the mean of x.",
+            lambda b, fit: means(fit)[0] - b * means(fit)[1],
+        ),
+        Mistake(
             "gave the slope for the intercept",
             "This is the slope. The intercept is the coefficient named `(Intercept)`.",
             lambda b, _: b,
@@ -203,25 +222,27 @@ def actual(model: Model, on: str = "train") -> Quantity:
     return Quantity(lambda fit, rows: fit.actual(rows), (fit(model), model.rows(on)))
 
 
+def rounded(formula: Callable[..., Any], decimals: int) -> Mistake:
+    """Computing `formula`, whose first input is the coefficients, after rounding them."""
+    return Mistake(
+        "rounded the coefficients before predicting",
+        "This was computed from rounded coefficients. A small change in a slope is multiplied by a "
+        "large x. Keep every digit, and round last.",
+        lambda b, *others: formula(b.round(decimals), *others),
+    )
+
+
 def predicted_for(model: Model, rows: Quantity, *more: Mistake) -> Quantity:
     def predict(b: pd.Series, fit: Fit, rows: pd.DataFrame) -> pd.Series:
         X, offset = fit.problem.design.for_new_rows(rows)
         return pd.Series(X @ b.fillna(0).to_numpy() + offset, rows.index)
-
-    def rounded(decimals: int) -> Mistake:
-        return Mistake(
-            "rounded the coefficients before predicting",
-            "This was computed from rounded coefficients. A small change in a slope is multiplied by a "
-            "large x. Keep every digit, and round last.",
-            lambda b, fit, rows: predict(b.round(decimals), fit, rows),
-        )
 
     forgot = Mistake(
         "predicted without the intercept",
         "This prediction leaves out the intercept. The line is intercept + slope × x.",
         lambda b, fit, rows: predict(b.where(b.index != INTERCEPT, 0), fit, rows),
     )
-    mistakes = (*more, forgot, rounded(1), rounded(2))
+    mistakes = (*more, forgot, rounded(predict, 1), rounded(predict, 2))
     return Quantity(predict, (coefficients(model), fit(model), rows), mistakes, "01_line")
 
 

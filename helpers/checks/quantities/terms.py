@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from helpers.checks.model import Model, quantity
-from helpers.checks.quantities.fitting import INTERCEPT, coefficients, fit
+from helpers.checks.quantities.fitting import INTERCEPT, actual, coefficients, fit, rounded
 from helpers.checks.quantity import Mistake, Quantity
 from helpers.ols import Fit, lm
 
@@ -21,7 +21,22 @@ def design_matrix(model: Model, on: str = "train") -> Quantity:
         X = lm(f"{fit.formula} - 1", rows).design_matrix()
         return pd.concat([pd.Series(1.0, X.index, name=INTERCEPT), X], axis="columns")
 
+    def empty_indicators(fit: Fit, rows: pd.DataFrame) -> pd.DataFrame:
+        X = fit.design_matrix(rows)
+        return X * ~X.columns.str.startswith(tuple(fit.problem.design.levels))
+
     mistakes = (
+        Mistake(
+            "turned the design matrix on its side",
+            "The rows and columns have changed places. `np.column_stack` puts columns side by side.",
+            lambda fit, rows: fit.design_matrix(rows).T,
+        ),
+        Mistake(
+            "made indicators that match no row",
+            "The indicators are 0 in every row. Look at the values in the category's column: the number 2 "
+            'is not equal to the text "2", nor to a name.',
+            empty_indicators,
+        ),
         Mistake(
             "left out the column of ones",
             "The intercept has no column here. Every row gets the intercept once, so its column is all ones.",
@@ -57,10 +72,11 @@ def partial_slope(model: Model, name: str) -> Quantity:
     return Quantity(lambda b, *_: b[name], (b, fit(model), model.rows("train")), mistakes, part_of=(b, name))
 
 
-def _shares(model: Model, start: Values, end: Values) -> Quantity:
+def _shares(model: Model, start: Values, end: Values, too_few: tuple[int, ...] = ()) -> Quantity:
     """Each coefficient's share of the change in the prediction from one row to another.
 
-    Columns that are not named are held at the first training row's values.
+    Columns that are not named are held at the first training row's values. `too_few` are the numbers of
+    decimals at which rounding the coefficients spoils the result.
     """
 
     def shares(b: pd.Series, fit: Fit, train: pd.DataFrame) -> pd.Series:
@@ -68,7 +84,8 @@ def _shares(model: Model, start: Values, end: Values) -> Quantity:
         X = fit.design_matrix(pd.DataFrame([row | start, row | end]))
         return b.fillna(0) * (X.iloc[1] - X.iloc[0])
 
-    return Quantity(shares, (coefficients(model), fit(model), model.rows("train")))
+    mistakes = tuple(rounded(shares, decimals) for decimals in too_few)
+    return Quantity(shares, (coefficients(model), fit(model), model.rows("train")), mistakes, "02_validation")
 
 
 def _interactions(shares: pd.Series) -> float:
@@ -89,6 +106,11 @@ def group_slope(model: Model, predictor: str, /, **group: Any) -> Quantity:
             "This is the interaction alone: how far this group's slope is from the reference group's. Add "
             "the slope that it is measured from.",
             _interactions,
+        ),
+        Mistake(
+            "subtracted the interaction from a slope",
+            "This subtracts the interaction. Add it to the reference group's slope, with the sign it has.",
+            lambda shares: shares.sum() - 2 * _interactions(shares),
         ),
     )
     step = _shares(model, group | {predictor: 0}, group | {predictor: 1})
@@ -115,8 +137,44 @@ def group_gap(model: Model, column: str, level: Any, versus: Any, /, **at: Any) 
         "This is the gap in the other direction. Take the first group named, minus the second.",
         lambda shares: -shares.sum(),
     )
-    step = _shares(model, at | {column: versus}, at | {column: level})
-    return Quantity(pd.Series.sum, (step,), (at_zero, from_reference, backwards))
+
+    def gap_in_means(_: pd.Series) -> float:
+        means = actual(model).value.groupby(model.rows("train").value[column], observed=True).mean()
+        return means[level] - means[versus]
+
+    unadjusted = Mistake(
+        "compared the groups' plain means",
+        "This is the gap between the two groups' means, which holds nothing fixed. Use the model.",
+        gap_in_means,
+    )
+    mistakes = [at_zero, from_reference, backwards, unadjusted]
+    if len(at) == 1:
+        mistakes += _interaction_slips(model, *next(iter(at.items())))
+    step = _shares(model, at | {column: versus}, at | {column: level}, (2, 3) if at else ())
+    return Quantity(pd.Series.sum, (step,), tuple(mistakes))
+
+
+def _interaction_slips(model: Model, predictor: str, value: float) -> list[Mistake]:
+    """Ways to misuse the interaction, in a gap between groups where `predictor` is at `value`."""
+    return [
+        Mistake(
+            "gave only the interaction's part of a gap",
+            f"This is how much the gap changes as `{predictor}` goes from 0 to {value}. Add the gap at 0.",
+            _interactions,
+        ),
+        Mistake(
+            "did not multiply the interaction in a gap",
+            f"This adds the interaction once, which gives the gap where `{predictor}` is 1. It is a "
+            f"difference in slopes, so multiply it by `{predictor}`.",
+            lambda shares: shares.sum() - _interactions(shares) * (1 - 1 / value),
+        ),
+        Mistake(
+            "used a group's whole slope in a gap",
+            "This uses the group's whole slope. The reference slope is in both predictions and cancels, so "
+            "only the difference in slopes moves the gap.",
+            lambda shares: shares.sum() + coefficients(model).value[predictor] * value,
+        ),
+    ]
 
 
 @quantity("03_predictors")
@@ -136,4 +194,5 @@ def curve_change(model: Model, predictor: str, start: float, end: float) -> Quan
             lambda shares: shares[predictor] + shares.drop(predictor).sum() * (end - start) / (end + start),
         ),
     )
-    return Quantity(pd.Series.sum, (_shares(model, {predictor: start}, {predictor: end}),), mistakes)
+    step = _shares(model, {predictor: start}, {predictor: end}, (3, 4))
+    return Quantity(pd.Series.sum, (step,), mistakes)

@@ -27,6 +27,16 @@ def sst(model: Model, on: str = "train") -> Quantity:
             "SST here is divided by the number of rows, which makes it a variance. Leave it a sum.",
             lambda y: y.var(ddof=0),
         ),
+        Mistake(
+            "mixed n and n - 1",
+            "SST here is a variance multiplied by n, but pandas' `.var()` has divided by n - 1.",
+            lambda y: y.var() * len(y),
+        ),
+        Mistake(
+            "squared after summing",
+            "SST here squares the sum of the gaps from the mean, which cancel. Square each one, then add.",
+            lambda y: (y - y.mean()).sum() ** 2,
+        ),
     )
     return Quantity(lambda y: ((y - y.mean()) ** 2).sum(), (actual(model, on),), mistakes)
 
@@ -39,6 +49,11 @@ def sse(model: Model, on: str = "train") -> Quantity:
             "squared after summing",
             "SSE here squares the sum of the residuals, in which they cancel. Square each one, then add.",
             lambda e: e.sum() ** 2,
+        ),
+        Mistake(
+            "squared after summing",
+            "SSE here squares the sum of the absolute residuals. Square each one, then add.",
+            lambda e: e.abs().sum() ** 2,
         ),
         Mistake(
             "averaged the squares for SSE",
@@ -62,6 +77,11 @@ def r_squared(model: Model) -> Quantity:
             "gave 1 - R² for R²",
             "This is SSE / SST, the share of the variation that is left. R² is the share accounted for.",
             lambda sse, sst, _: sse / sst,
+        ),
+        Mistake(
+            "divided SST by SSE",
+            "The fraction is upside down. SST is the whole, so it goes underneath.",
+            lambda sse, sst, _: 1 - sst / sse,
         ),
         Mistake(
             "gave r for R²",

@@ -6,6 +6,7 @@ DESIGN = (
 RMSE = "def root_mean_squared_error(a, p):\n    return "
 PRINTED = "b = lm('mpg ~ horsepower * factor(origin)', train).coef.round(6)\n"
 CURVE = "curve = lm('mpg ~ horsepower + I(horsepower^2)', train)\n_, b1, b2 = curve.coef\n"
+SCORE = "test_rmse = rmse(test.mpg, final.predict(test))"
 NUMBERED = "lm('mpg ~ horsepower + I(horsepower^2) + origin', train)"
 
 TRIES = [
@@ -47,6 +48,11 @@ TRIES = [
         "japan_minus_europe = coefficients.iloc[2] - coefficients.iloc[3]",
         "subtracted two groups in the other order",
     ),
+    Try(
+        "japan_minus_europe",
+        "japan_minus_europe = train.groupby('origin').mpg.mean().diff()[3]",
+        "compared the groups' plain means",
+    ),
     Try("design", DESIGN + "pd.DataFrame({'one': 1, 'hp': hp, 'eu': origin == 2, 'jp': origin == 3})", None),
     Try("design", DESIGN + "[[1, h, int(o == 2), int(o == 3)] for h, o in zip(hp, origin)]", None),
     Try("design", DESIGN + "np.column_stack([ones, hp, pd.get_dummies(origin, drop_first=True)])", None),
@@ -63,6 +69,16 @@ TRIES = [
         "used another reference level",
     ),
     Try("design", DESIGN + "fit.design_matrix(cars)", "called a ready-made function"),
+    Try(
+        "design",
+        DESIGN + "np.array([ones, hp, origin == 2, origin == 3])",
+        "turned the design matrix on its side",
+    ),
+    Try(
+        "design",
+        DESIGN + "np.column_stack([ones, hp, origin == '2', origin == '3'])",
+        "made indicators that match no row",
+    ),
     Try("japanese_slope", PRINTED + "japanese_slope = round(b.iloc[1], 3) + round(b.iloc[5], 3)", None),
     Try(
         "japanese_slope",
@@ -74,11 +90,38 @@ TRIES = [
         PRINTED + "japanese_slope = b['horsepower:factor(origin)3']",
         "gave the interaction for a group's slope",
     ),
+    Try(
+        "japanese_slope",
+        PRINTED + "japanese_slope = b.iloc[1] - b.iloc[5]",
+        "subtracted the interaction from a slope",
+    ),
     Try("gap_at_90", PRINTED + "gap_at_90 = round(b.iloc[3] + 90 * b.iloc[5], 2)", None),
     Try("gap_at_90", PRINTED + "gap_at_90 = b['factor(origin)3']", "left the interaction out of a gap"),
+    Try("gap_at_90", PRINTED + "gap_at_90 = 90 * b.iloc[5]", "gave only the interaction's part of a gap"),
+    Try(
+        "gap_at_90",
+        PRINTED + "gap_at_90 = b.iloc[3] + b.iloc[5]",
+        "did not multiply the interaction in a gap",
+    ),
+    Try(
+        "gap_at_90",
+        PRINTED + "gap_at_90 = b.iloc[3] + 90 * japanese_slope",
+        "used a group's whole slope in a gap",
+    ),
+    Try("gap_at_90", PRINTED + "gap_at_90 = round(b.iloc[3], 4) + 90 * round(b.iloc[5], 4)", None),
     Try("change", CURVE + "change = round(b1 * 40 + b2 * (100**2 - 60**2), 2)", None),
     Try("change", CURVE + "change = b1 * 40", "left the squared term out of a change"),
     Try("change", CURVE + "change = b1 * 40 + b2 * 40**2", "squared the step along a curve"),
+    Try(
+        "change",
+        CURVE + "change = round(b1, 3) * 40 + round(b2, 3) * 6400",
+        "rounded the coefficients before predicting",
+    ),
+    Try(
+        "change",
+        "change = 40 * lm('mpg ~ horsepower + horsepower^2', train).coef.iloc[1]",
+        "lost the squared term",
+    ),
     Try("root_mean_squared_error", RMSE + "np.linalg.norm(a - p) / np.sqrt(len(a))", None),
     Try("root_mean_squared_error", RMSE + "rmse(a, p)", "called a ready-made function"),
     Try("root_mean_squared_error", RMSE + "np.mean((a - p) ** 2)", "left out the RMSE's root"),
@@ -89,6 +132,17 @@ TRIES = [
         "summed the squares under the RMSE's root",
     ),
     Try(
+        "root_mean_squared_error", RMSE + "np.std(a - p)", "gave the errors' standard deviation for the RMSE"
+    ),
+    Try(
+        "root_mean_squared_error",
+        RMSE + "np.sqrt(np.sum((a - p) ** 2)) / len(a)",
+        "divided outside the RMSE's root",
+    ),
+    Try(
+        "root_mean_squared_error", RMSE + "np.mean((a - p) ** 2) ** 1/2", "halved in place of the RMSE's root"
+    ),
+    Try(
         "test_rmse",
         "test_rmse = rmse(test.mpg, lm('mpg ~ poly(horsepower, 2) + factor(origin)', train).predict(test))",
         None,
@@ -97,6 +151,16 @@ TRIES = [
         "test_rmse", "test_rmse = rmse(train.mpg, final.fitted)", "gave the training error for the test error"
     ),
     Try("test_rmse", f"test_rmse = rmse(test.mpg, {NUMBERED}.predict(test))", "coded a category as a number"),
+    Try(
+        "test_rmse",
+        "final = lm('mpg ~ horsepower + horsepower^2 + factor(origin)', train)\n" + SCORE,
+        "lost the squared term",
+    ),
+    Try(
+        "test_rmse",
+        "final = lm('mpg ~ horsepower + I(horsepower^2)', train)\n" + SCORE,
+        "left a predictor out of the model",
+    ),
     Try(
         "baseline_rmse",
         "baseline_rmse = (test.mpg - train.mpg.mean()).std()",

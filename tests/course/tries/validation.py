@@ -27,6 +27,12 @@ TRIES = [
         "most_underpredicted = errors.head(10).idxmin()",
         "exchanged underpredicted and overpredicted",
     ),
+    Try("most_underpredicted", "most_underpredicted = errors.idxmax()", "looked beyond the rows shown"),
+    Try(
+        "most_underpredicted",
+        "most_underpredicted = np.argmax(errors.head(10))",
+        "gave a position for a label",
+    ),
     Try("mean_absolute_error", FUNCTION + "np.mean([abs(a[i] - p[i]) for i in range(len(a))])", None),
     Try("mean_absolute_error", FUNCTION + "mae(a, p)", "called a ready-made function"),
     Try("mean_absolute_error", "mean_absolute_error = mae", "called a ready-made function"),
@@ -48,6 +54,12 @@ TRIES = [
         BOTH + "baseline_mae = mae(test.weight, both.weight.mean())",
         "used the mean of all rows for the baseline",
     ),
+    Try(
+        "baseline_mae",
+        "baseline_mae = mae(test.weight, train.weight.median())",
+        "used the median for the baseline",
+    ),
+    Try("baseline_mae", "baseline_mae = train.weight.mean()", "gave the baseline's prediction for its error"),
     Try(
         "share_removed",
         "share_removed = test_mae / baseline_mae",
