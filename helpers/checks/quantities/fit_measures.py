@@ -7,6 +7,7 @@ import pandas as pd
 from helpers.checks.model import Model, quantity
 from helpers.checks.quantities.errors import baseline, baseline_rmse, rmse
 from helpers.checks.quantities.fitting import INTERCEPT, actual, fit, predictions
+from helpers.checks.quantities.inference import as_shown
 from helpers.checks.quantities.variation import r_squared, sse, sst
 from helpers.checks.quantity import Mistake, Quantity
 from helpers.errors import DataError
@@ -62,6 +63,11 @@ def adj_r_squared(model: Model) -> Quantity:
             "adjustment should enlarge the share that is left over.",
             lambda r2, n, p: adjusted(r2, n - p, n - 1),
         ),
+        Mistake(
+            "gave 1 - R² for R²",
+            "This is the adjusted share that is left over. Adjusted R² is one minus that.",
+            lambda r2, n, p: 1 - adjusted(r2, n - 1, n - p),
+        ),
     )
     inputs = (r_squared(model), rows_fitted(model), coefficients_fitted(model))
     return Quantity(lambda r2, n, p: adjusted(r2, n - 1, n - p), inputs, mistakes)
@@ -87,6 +93,12 @@ def chance_r_squared(model: Model) -> Quantity:
             "shared SST among n degrees of freedom",
             "This divides by the number of rows. SST has one degree of freedom fewer than that.",
             lambda n, p: (p - 1) / n,
+        ),
+        Mistake(
+            "took the number of predictors for p",
+            "This counts one predictor too few. Our p includes the intercept, so p - 1 is the number of "
+            "slopes.",
+            lambda n, p: (p - 2) / (n - 1),
         ),
     )
     return Quantity(
@@ -120,8 +132,13 @@ def lowering_adj_r_squared(model: Model) -> Quantity:
             "These are the terms that pay their way: without one of them, adjusted R² would fall.",
             lambda fit: named(fit, "abs(t) > 1"),
         ),
+        Mistake(
+            "listed the intercept as a predictor",
+            "This includes the intercept, which has a row in the table but is not a predictor.",
+            lambda fit: named(fit, "abs(t) < 1") | {INTERCEPT},
+        ),
     )
-    return Quantity(lambda fit: named(fit, "abs(t) < 1"), (fit(model),), mistakes)
+    return Quantity(lambda fit: named(fit, "abs(t) < 1"), (as_shown(fit(model)),), mistakes)
 
 
 @quantity("05_r_squared")
@@ -185,6 +202,23 @@ def test_r_squared(model: Model, around: Literal["test", "train"] = "test") -> Q
             "This divides the spread of the predictions by SST. That equals R² only on the training rows: "
             "on others, wild predictions would score well. Start from the errors.",
             explained_share,
+        ),
+        Mistake(
+            "set a mean square against a sample variance",
+            "This divides SSE by n, but SST by n - 1, as `.var()` does. Compare the two sums, or two means.",
+            lambda left, y, _: 1 - left * (len(y) - 1) / len(y),
+        ),
+        Mistake(
+            "used the errors' variance for test R²",
+            "This uses the errors' variance, which forgives any bias that they share. Square the errors as"
+            " they are.",
+            lambda _, y, y_hat: 1 - (y - y_hat).var() / y.var(),
+        ),
+        Mistake(
+            "summed SST over the training rows",
+            "This takes SST from the training rows. Both sums run over the test rows, whichever mean is "
+            "used.",
+            lambda _, y, y_hat: 1 - ((y - y_hat) ** 2).sum() / sst(model).value,
         ),
     )
     return Quantity(lambda left, *_: 1 - left, (left, y, y_hat), mistakes)

@@ -16,6 +16,15 @@ from helpers.ols import Fit
 from helpers.ols.columns import Array
 
 QUARTILES = [0, 0.25, 0.5, 0.75, 1]
+PERCENTILES = (
+    "This gives fractions to `np.percentile`, which counts from 0 to 100. For fractions, use `np.quantile`."
+)
+
+
+def as_shown(shown: Quantity) -> Quantity:
+    """A value that is read from a printout or a plot, so that no slip in computing it explains an answer."""
+    data = tuple(source for source in shown.sources if source.redraw)
+    return Quantity(lambda *values: shown.given(dict(zip(data, values, strict=True))), data)
 
 
 @quantity("04_lm_output")
@@ -33,6 +42,7 @@ def residual_quartiles(model: Model) -> Quantity:
             "printout shows the median.",
             lambda e, _: np.array([e.min(), e.quantile(0.25), e.mean(), e.quantile(0.75), e.max()]),
         ),
+        Mistake("gave fractions to np.percentile", PERCENTILES, lambda e, _: np.percentile(e, QUARTILES)),
     )
     return Quantity(lambda e, _: np.quantile(e, QUARTILES), (errors(model), actual(model)), mistakes)
 
@@ -50,6 +60,12 @@ def df_residual(model: Model) -> Quantity:
             "used n - 1 degrees of freedom",
             "This uses n - 1 degrees of freedom, as for a single mean. Each coefficient costs one.",
             lambda fit: fit.n - 1,
+        ),
+        Mistake(
+            "used n - 2 degrees of freedom",
+            "This uses n - 2 degrees of freedom, as for a line with one predictor. Each coefficient costs "
+            "one.",
+            lambda fit: fit.n - 2,
         ),
     )
     return Quantity(lambda fit: fit.df_residual, (fit(model),), mistakes)
@@ -107,6 +123,16 @@ def standard_errors(model: Model) -> Quantity:
             "matrix, with `np.linalg.inv`, and then take its diagonal.",
             lambda s, fit: s / np.sqrt((fit.design_matrix() ** 2).sum()),
         ),
+        Mistake(
+            "left out a standard error's root",
+            "This multiplies s by the diagonal itself. Take the diagonal's square root first.",
+            lambda s, fit: s * _inverse_diagonal(fit),
+        ),
+        Mistake(
+            "left the RSE out of a standard error",
+            "This leaves out s. The more the rows scatter, the less certain each coefficient is.",
+            lambda s, fit: np.sqrt(_inverse_diagonal(fit)),
+        ),
     )
     return Quantity(lambda s, fit: s * np.sqrt(_inverse_diagonal(fit)), (rse(model), fit(model)), mistakes)
 
@@ -127,14 +153,21 @@ def standard_error(model: Model, name: str) -> Quantity:
 def _t_of(estimate: Quantity, se: Quantity, null: float) -> Quantity:
     mistakes = (
         Mistake(
-            "turned t upside down",
-            "This has t upside down. It counts standard errors, so the standard error goes underneath.",
-            lambda b, se: se / (b - null),
-        ),
-        Mistake(
             "tested against zero for another value",
             f"This measures the estimate from zero, as the printout does. The claim to test is {null:g}.",
             lambda b, se: b / se,
+        ),
+        Mistake(
+            "subtracted the null value from t",
+            f"This takes {null:g} from the printout's t. The claim is about the coefficient, so take it "
+            "from the estimate, and then divide.",
+            lambda b, se: b / se - null,
+        ),
+        # Last, because near the null value it too gives a p-value of almost zero.
+        Mistake(
+            "turned t upside down",
+            "This has t upside down. It counts standard errors, so the standard error goes underneath.",
+            lambda b, se: se / (b - null),
         ),
     )
     return Quantity(lambda b, se: (b - null) / se, (estimate, se), mistakes)
@@ -159,10 +192,13 @@ def _t_density(t: Any, df: float) -> Any:
 
 def _p_of(t: Quantity, df: Quantity) -> Quantity:
     mistakes = (
-        Mistake(
-            "counted one tail",
-            "This is the area of one tail. An estimate as far from zero on the other side counts too.",
-            lambda t, df: special.stdtr(df, -abs(t)),
+        *(
+            Mistake(
+                "counted one tail",
+                "This is the area of one tail. An estimate as far away on the other side counts too.",
+                wrong,
+            )
+            for wrong in (lambda t, df: special.stdtr(df, -abs(t)), lambda t, df: special.stdtr(df, -t))
         ),
         *(
             Mistake(
@@ -186,6 +222,16 @@ def _p_of(t: Quantity, df: Quantity) -> Quantity:
             "This uses the normal distribution. The standard error is itself an estimate, so use the t "
             "distribution, with the residual degrees of freedom.",
             lambda t, _: 2 * special.ndtr(-abs(t)),
+        ),
+        Mistake(
+            "doubled the area below t",
+            "This doubles the area to the left of |t|, and so is above 1. The tail is the area to its right.",
+            lambda t, df: 2 * special.stdtr(df, abs(t)),
+        ),
+        Mistake(
+            "gave t for its p-value",
+            "This is the t value. Now find how often chance alone would give one so far from zero.",
+            lambda t, _: t,
         ),
     )
     return Quantity(lambda t, df: 2 * special.stdtr(df, -abs(t)), (t, df), mistakes)
@@ -221,8 +267,13 @@ def significant(model: Model, below: float = 0.05) -> Quantity:
             "These are the predictors with large p-values. It is a small one that speaks against zero.",
             lambda p: names(p >= below),
         ),
+        Mistake(
+            "took large p-values for evidence",
+            f"This takes in p-values up to 0.1, which the printout marks with a dot. The bar is {below:g}.",
+            lambda p: names(p < 0.1),
+        ),
     )
-    return Quantity(lambda p: names(p < below), (p_values(model),), mistakes)
+    return Quantity(lambda p: names(p < below), (as_shown(p_values(model)),), mistakes)
 
 
 @quantity("04_lm_output")
@@ -263,6 +314,11 @@ def f_statistic(model: Model) -> Quantity:
     )
 
 
+def _f_density(f: float, top: int, bottom: int) -> float:
+    share = top * f / (top * f + bottom)
+    return share ** (top / 2) * (1 - share) ** (bottom / 2) / (f * special.beta(top / 2, bottom / 2))
+
+
 LOWER_TAIL = (
     "This is the chance of an F smaller than yours. It is a large F that speaks against the null "
     "hypothesis, so take the other side."
@@ -284,6 +340,11 @@ def f_p_value(model: Model) -> Quantity:
             "swapped F's degrees of freedom",
             "The two degrees of freedom are in the wrong order. Those of the explained variation come first.",
             lambda f, df, fit: special.fdtrc(df, fit.rank - 1, f),
+        ),
+        Mistake(
+            "gave a density for a tail area",
+            "This is the height of the curve at F, from `pdf`. A probability is an area under it.",
+            lambda f, df, fit: _f_density(f, fit.rank - 1, df),
         ),
     )
     inputs = (f_statistic(model), df_residual(model), fit(model))
@@ -315,6 +376,17 @@ def shuffled_p_value(model: Model, repeats: int, seed: int) -> Quantity:
             "gave a count for a share",
             "This is the number of such shuffles. Divide it by the number of shuffles.",
             lambda null, f: np.sum(reached(null, f)),
+        ),
+        Mistake(
+            "counted the real data as a shuffle",
+            "This counts the real data as one more shuffle. That convention is sound, but the question "
+            "asks for the plain share.",
+            lambda null, f: (np.sum(reached(null, f)) + 1) / (repeats + 1),
+        ),
+        Mistake(
+            "gave the formula's p-value for the shuffles'",
+            "This is the p-value from the F distribution. Estimate it again, by counting shuffles.",
+            lambda *_: f_p_value(model).value,
         ),
     )
     inputs = (Quantity(null_fs, (fit(model),)), f_statistic(model))

@@ -8,17 +8,24 @@ from scipy import special
 
 from helpers.checks.model import Model, quantity
 from helpers.checks.quantities.fitting import actual, coefficient, column, fit, predicted_for
-from helpers.checks.quantities.inference import df_residual, rse, standard_error
+from helpers.checks.quantities.inference import PERCENTILES, as_shown, df_residual, rse, standard_error
 from helpers.checks.quantity import Mistake, Quantity, constant
 from helpers.ols import Fit, diagnostics, inference
 from helpers.ols.columns import Array
 from helpers.validation import bootstrap
 
 ENDS = pd.Index(["lwr", "upr"])
-ONE_TAIL = (
-    "This leaves the whole chance of a miss in each tail, so its level is lower than the one asked for. "
-    "Share that chance equally between the two tails."
-)
+
+
+def _default_level(level: float) -> str:
+    return f"This is for a level of 95%, the default. The question asks for {100 * level:g}%."
+
+
+def _one_tail(level: float) -> str:
+    return (
+        f"This is for a level of {200 * level - 100:g}%, and the question asks for {100 * level:g}%. If you "
+        "worked out the tails yourself, share the chance of a miss equally between the two."
+    )
 
 
 @quantity("07_intervals")
@@ -27,15 +34,21 @@ def t_multiplier(model: Model, level: float = 0.95) -> Quantity:
     mistakes = (
         Mistake(
             "used the default level",
-            f"This is for a level of 95%, the default. The question asks for {100 * level:g}%.",
+            _default_level(level),
             lambda df: inference.t_multiplier(0.95, df),
         ),
-        Mistake("did not split the tails", ONE_TAIL, lambda df: special.stdtrit(df, level)),
+        Mistake("did not split the tails", _one_tail(level), lambda df: special.stdtrit(df, level)),
         Mistake(
             "used the normal distribution for t",
             "This takes its multiplier from the normal distribution. The standard error is itself an "
             "estimate, so use the t distribution, with the residual degrees of freedom.",
             lambda _: special.ndtri((1 + level) / 2),
+        ),
+        Mistake(
+            "left the intercept out of the degrees of freedom",
+            "The multiplier here has one degree of freedom too many. The intercept is estimated too, and "
+            "costs one.",
+            lambda df: inference.t_multiplier(level, df + 1),
         ),
     )
     return Quantity(lambda df: inference.t_multiplier(level, df), (df_residual(model),), mistakes)
@@ -68,11 +81,17 @@ def bootstrap_interval(
         return draws.quantile([tail, 1 - tail]).set_axis(ENDS)
 
     mistakes = (
-        Mistake("did not split the tails", ONE_TAIL, lambda draws: middle(draws, 1 - level)),
+        Mistake("did not split the tails", _one_tail(level), lambda draws: middle(draws, 1 - level)),
         Mistake(
             "gave the formula's interval for the bootstrap's",
             "This is the interval from the formula. The bootstrap's comes from percentiles of the refits.",
             lambda _: coefficient_interval(model, name, level).value,
+        ),
+        Mistake("used the default level", _default_level(level), lambda draws: middle(draws, 0.025)),
+        Mistake(
+            "gave fractions to np.percentile",
+            PERCENTILES,
+            lambda draws: draws.quantile([(1 - level) / 200, (1 + level) / 200]).set_axis(ENDS),
         ),
     )
     draws = Quantity(lambda fit: bootstrap(fit, repeats, seed)[name], (fit(model),))
@@ -115,6 +134,12 @@ SPREADS: dict[str, tuple[Any, ...]] = {
             "take the root.",
             lambda h: 1 + np.sqrt(h),
         ),
+        Mistake(
+            "left out the root of 1 + h",
+            "This multiplies by 1 + h, which is a ratio of variances. A standard error needs its square "
+            "root.",
+            lambda h: 1 + h,
+        ),
     ),
 }
 
@@ -142,37 +167,48 @@ def interval(model: Model, kind: str, level: float, /, **values: Any) -> Quantit
 
 
 @quantity("07_intervals")
-def coverage(model: Model, on: str = "test", level: float = 0.95, where: str = "") -> Quantity:
-    """The share of rows inside their prediction intervals, among those that have one and meet `where`."""
+def band_top(model: Model, level: float, /, **values: Any) -> Quantity:
+    """The top edge of the prediction band at one new row, as read from a plot."""
+    mistakes = (
+        Mistake(
+            "gave a confidence interval for a prediction interval",
+            "This is on the narrow band, which is for the mean of all such rows. One row also scatters "
+            "around that mean.",
+            lambda _, narrow: narrow["upr"],
+        ),
+        Mistake(
+            "read the line for the band",
+            "This is about the height of the line, the best single guess. Go on to the edge of the band.",
+            lambda wide, _: wide.mean(),
+        ),
+        Mistake(
+            "read the bottom of the band for the top",
+            "This is the lower end of the interval. The question asks for the upper one.",
+            lambda wide, _: wide["lwr"],
+        ),
+    )
+    bands = tuple(as_shown(interval(model, kind, level, **values)) for kind in ("prediction", "confidence"))
+    return Quantity(lambda wide, _: wide["upr"], bands, mistakes)
 
-    def inside(y: pd.Series, table: pd.DataFrame) -> Array:
-        return y.between(table["lwr"], table["upr"]).to_numpy()
 
-    def share(hits: Any, table: pd.DataFrame, chosen: Array) -> float:
-        return np.asarray(hits)[chosen & table["fit"].notna().to_numpy()].mean()
+@quantity("07_intervals")
+def covered(model: Model, on: str = "test", level: float = 0.95) -> Quantity:
+    """For each row, whether it lies inside its prediction interval."""
+
+    def inside(y: pd.Series, table: pd.DataFrame) -> pd.Series:
+        return y.between(table["lwr"], table["upr"])
 
     mistakes = (
         Mistake(
-            "counted rows without an interval as misses",
-            "This counts a row with no interval as a miss, since any comparison with NaN is False. Leave "
-            "those rows out of the share, and report them separately.",
-            lambda y, table, chosen: inside(y, table)[chosen].mean(),
-        ),
-        Mistake(
-            "gave the overall coverage for a group's",
-            "This is the coverage among all the rows. Keep only those that the question names.",
-            lambda y, table, chosen: share(inside(y, table), table, np.ones_like(chosen)),
-        ),
-        Mistake(
             "checked the prediction against its own interval",
-            "This says that every row is inside. Did you check the predictions? Each sits in the middle of "
-            "its own interval: it is the actual values that have to land there.",
-            lambda *_: 1.0,
+            "This says that every row is inside. Did you check the predictions? Each sits in the middle of"
+            " its own interval: it is the actual values that have to land there.",
+            lambda _, table: inside(table["fit"], table),
         ),
         Mistake(
             "counted the misses for the hits",
             "This is the share of rows outside their intervals. Coverage is the share inside.",
-            lambda y, table, chosen: share(~inside(y, table), table, chosen),
+            lambda y, table: ~inside(y, table),
         ),
         *(
             Mistake(
@@ -180,17 +216,46 @@ def coverage(model: Model, on: str = "test", level: float = 0.95, where: str = "
                 "This checks only one end. A row must be above the lower end and below the upper one.",
                 wrong,
             )
-            for wrong in (
-                lambda y, table, chosen: share(y <= table["upr"], table, chosen),
-                lambda y, table, chosen: share(y >= table["lwr"], table, chosen),
-            )
+            for wrong in (lambda y, table: y <= table["upr"], lambda y, table: y >= table["lwr"])
         ),
+    )
+    return Quantity(inside, (actual(model, on), intervals(model, "prediction", on, level)), mistakes)
+
+
+@quantity("07_intervals")
+def coverage(model: Model, on: str = "test", level: float = 0.95, where: str = "") -> Quantity:
+    """The share of rows inside their prediction intervals, among those that have one and meet `where`."""
+    mistakes = (
+        Mistake(
+            "counted rows without an interval as misses",
+            "This counts a row with no interval as a miss, since any comparison with NaN is False. Leave "
+            "those rows out of the share, and report them separately.",
+            lambda hits, quoted, chosen: hits[chosen].mean(),
+        ),
+        Mistake(
+            "gave the overall coverage for a group's",
+            "This is the coverage among all the rows. Keep only those that the question names.",
+            lambda hits, quoted, chosen: hits[quoted].mean(),
+        ),
+        Mistake(
+            "divided a group's hits by all the rows",
+            "This divides the group's hits by the number of all the rows. Divide by the number in the group.",
+            lambda hits, quoted, chosen: (hits & chosen)[quoted].mean(),
+        ),
+        Mistake(
+            "gave a count for a share",
+            "This is the number of rows inside their intervals. Divide it by the number that you checked.",
+            lambda hits, quoted, chosen: hits[quoted & chosen].sum(),
+        ),
+    )
+    quoted = Quantity(
+        lambda table: table["fit"].notna().to_numpy(), (intervals(model, "prediction", on, level),)
     )
     chosen = Quantity(
         lambda rows: rows.eval(where).to_numpy() if where else np.ones(len(rows), bool), (model.rows(on),)
     )
-    inputs = (actual(model, on), intervals(model, "prediction", on, level), chosen)
-    return Quantity(lambda y, table, chosen: share(inside(y, table), table, chosen), inputs, mistakes)
+    inputs = (covered(model, on, level), quoted, chosen)
+    return Quantity(lambda hits, quoted, chosen: hits[quoted & chosen].mean(), inputs, mistakes)
 
 
 @quantity("07_intervals")

@@ -39,6 +39,14 @@ TRIES = [
         "bootstrap_interval = slope_interval",
         "gave the formula's interval for the bootstrap's",
     ),
+    Try(
+        "bootstrap_interval", "bootstrap_interval = slopes.quantile([0.025, 0.975])", "used the default level"
+    ),
+    Try(
+        "bootstrap_interval",
+        "bootstrap_interval = np.percentile(slopes, [0.05, 0.95])",
+        "gave fractions to np.percentile",
+    ),
     Try("tax_interval", TAX + "interval='confidence')", None),
     Try("tax_interval", TAX + "interval='confidence')[['lwr', 'upr']].round()", None),
     Try(
@@ -53,8 +61,24 @@ TRIES = [
     Try("prediction_interval", function("(1 + np.sqrt(h))"), "added standard errors for variances"),
     Try("prediction_interval", function(t="stats.norm.ppf((1 + level) / 2)"), NORMAL),
     Try("prediction_interval", function(divisor="n"), "divided by n for the RSE"),
+    Try("prediction_interval", function("(1 + h)"), "left out the root of 1 + h"),
+    Try(
+        "prediction_interval",
+        function(t="stats.t.ppf((1 + level) / 2, n - 1)"),
+        "left the intercept out of the degrees of freedom",
+    ),
     Try("highest_price", HIGHEST.format("prediction"), None),
     Try("highest_price", HIGHEST.format("confidence"), TOO_NARROW),
+    Try(
+        "highest_price",
+        "highest_price = fit.predict({'area': [2000]}).iloc[0].round(-3)",
+        "read the line for the band",
+    ),
+    Try(
+        "highest_price",
+        HIGHEST.format("prediction").replace("upr", "lwr"),
+        "read the bottom of the band for the top",
+    ),
     Try("coverage", "coverage = round(inside.sum() / 320, 3)", None),
     Try("coverage", COVERAGE.format("'confidence', 0.8"), TOO_NARROW),
     Try("coverage", COVERAGE.format("'prediction'"), "used the default level"),
@@ -65,8 +89,14 @@ TRIES = [
         "coverage = ranges.fit.between(ranges.lwr, ranges.upr).mean()",
         "checked the prediction against its own interval",
     ),
+    Try("coverage", "coverage = inside.sum()", "gave a count for a share"),
     Try("coverage_large", "coverage_large = inside.groupby(test.area > 2000).mean()[True]", None),
     Try("coverage_large", "coverage_large = inside.mean()", "gave the overall coverage for a group's"),
+    Try(
+        "coverage_large",
+        "coverage_large = (inside & (test.area > 2000)).mean()",
+        "divided a group's hits by all the rows",
+    ),
     Try("coverage_frontage", LIMITS + "coverage_frontage = hit.sum() / limits.fit.count()", None),
     Try(
         "coverage_frontage",

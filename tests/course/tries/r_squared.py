@@ -13,6 +13,7 @@ TRIES = [
     Try("noise_r2", "noise_r2 = 0", "expected no R² from noise"),
     Try("noise_r2", "noise_r2 = 14 / 29", "counted the intercept as a predictor"),
     Try("noise_r2", "noise_r2 = 13 / 30", "shared SST among n degrees of freedom"),
+    Try("noise_r2", "noise_r2 = (13 - 1) / (30 - 1)", "took the number of predictors for p"),
     Try("adjust", ADJUST + "1 - (1 - r2) * (n - 1) / (n - p)", None),
     Try(
         "adjust",
@@ -21,6 +22,7 @@ TRIES = [
     ),
     Try("adjust", ADJUST + "1 - (1 - r2) * n / (n - p)", "gave SST n degrees of freedom"),
     Try("adjust", ADJUST + "1 - (1 - r2) * (n - p) / (n - 1)", "turned the adjustment upside down"),
+    Try("adjust", ADJUST + "(1 - r2) * (n - 1) / (n - p)", "gave 1 - R² for R²"),
     Try("tape_adjusted", "tape_adjusted = tape.summary().adj_r_squared", None),
     Try("tape_adjusted", "tape_adjusted = tape.summary().r_squared", "gave R² for adjusted R²"),
     Try(
@@ -41,6 +43,7 @@ TRIES = [
         TABLE + "droppable = list(t.index[t.abs() > 1])",
         "listed the terms that raise adjusted R²",
     ),
+    Try("droppable", "droppable = ['(Intercept)', *droppable]", "listed the intercept as a predictor"),
     Try("f_value", "f_value = round(scanner.summary().f_statistic, 2)", None),
     Try("f_value", "f_value = train_r2 / (1 - train_r2)", "left the degrees of freedom out of F"),
     Try(
@@ -56,6 +59,12 @@ TRIES = [
         "held_out_r2", FUNCTION + "sum((p - a.mean()) ** 2) / sst", "used the predictions' spread for test R²"
     ),
     Try("held_out_r2", FUNCTION + "1 - sse / sum(a**2)", "did not centre SST"),
+    Try(
+        "held_out_r2",
+        FUNCTION + "1 - np.mean((a - p) ** 2) / a.var()",
+        "set a mean square against a sample variance",
+    ),
+    Try("held_out_r2", FUNCTION + "1 - (a - p).var() / a.var()", "used the errors' variance for test R²"),
     Try("test_r2", TEST + "test_r2 = round(held_out_r2(y, guess), 3)", None),
     Try("test_r2", TEST + "test_r2 = y.corr(guess) ** 2", "gave a squared correlation for test R²"),
     Try("test_r2", TEST + "test_r2 = r_squared(guess, y)", "exchanged actual and predicted in R²"),
@@ -67,6 +76,11 @@ TRIES = [
         "against_baseline",
         TEST + "against_baseline = 1 - test_rmse / rmse(y, mean)",
         "compared RMSEs without squaring them",
+    ),
+    Try(
+        "against_baseline",
+        TEST + "against_baseline = 1 - sum((y - guess) ** 2) / sum((train.age - mean) ** 2)",
+        "summed SST over the training rows",
     ),
     Try(
         "extra_error",
