@@ -49,14 +49,15 @@ TRIES = [
         "baseline_mae = mae(test.weight, test.weight.mean())",
         "used the test mean for the baseline",
     ),
+    # Tried downstream: for a few ids, these two baselines' MAEs are exactly the right one, rounded.
     Try(
-        "baseline_mae",
-        BOTH + "baseline_mae = mae(test.weight, both.weight.mean())",
+        "share_removed",
+        BOTH + "share_removed = 1 - test_mae / mae(test.weight, both.weight.mean())",
         "used the mean of all rows for the baseline",
     ),
     Try(
-        "baseline_mae",
-        "baseline_mae = mae(test.weight, train.weight.median())",
+        "share_removed",
+        "share_removed = 1 - test_mae / mae(test.weight, train.weight.median())",
         "used the median for the baseline",
     ),
     Try("baseline_mae", "baseline_mae = train.weight.mean()", "gave the baseline's prediction for its error"),
