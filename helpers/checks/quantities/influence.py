@@ -11,6 +11,11 @@ from helpers.ols import Fit, lm
 from helpers.ols.qr import least_squares
 
 
+def shown_fit(model: Model) -> Quantity:
+    """The fit without its mistakes, for a label read from its output: a wrong fit matches one by chance."""
+    return Quantity(lambda parts: lm(model.formula, parts["train"]), (model.sample.parts,))
+
+
 @quantity("06_diagnostics")
 def leverage(model: Model) -> Quantity:
     """h for each training row."""
@@ -31,6 +36,17 @@ def leverage(model: Model) -> Quantity:
             "distances, so that no leverage can exceed 1.",
             lambda fit: 1 / fit.n + (hat(fit) - 1 / fit.n) * (fit.n - 1),
         ),
+        Mistake(
+            "took n times the variance for a sum of squares",
+            "This divides by n times the variance of x, but pandas' `.var()` is the sum of squares over "
+            "n - 1. Add up the squared distances yourself.",
+            lambda fit: 1 / fit.n + (hat(fit) - 1 / fit.n) * (fit.n - 1) / fit.n,
+        ),
+        Mistake(
+            "wrote their own number of rows into the leverage",
+            "The 1/n here uses the number of your own training rows. Count the rows that you are given.",
+            lambda fit: hat(fit) - 1 / fit.n + 1 / len(model.rows().value),
+        ),
     )
     return Quantity(hat, (fit(model),), mistakes)
 
@@ -50,6 +66,12 @@ def standardised_residuals(model: Model) -> Quantity:
             "These are divided by 1 - h, which scales the residual's variance. Its standard deviation is "
             "scaled by the root of that.",
             lambda e, h, fit: e / (fit.sigma * (1 - h)),
+        ),
+        Mistake(
+            "multiplied by the root of 1 - h",
+            "These are multiplied by the root of 1 - h. Python reads `a / b * c` as `(a / b) * c`, so put "
+            "brackets round all that you divide by.",
+            lambda e, h, fit: e / fit.sigma * np.sqrt(1 - h),
         ),
         Mistake(
             "gave studentised for standardised residuals",
@@ -82,6 +104,11 @@ def cooks_distance(model: Model) -> Quantity:
         unsquared(0),
         unsquared(1),  # with the wrong p as well
         Mistake(
+            "multiplied by 1 - h in Cook's distance",
+            "These are multiplied by 1 - h. Put brackets round all that you divide by.",
+            lambda r, h, fit: r**2 * h / fit.rank * (1 - h),
+        ),
+        Mistake(
             "used raw residuals in Cook's distance",
             "This uses the residuals in the response's units. Cook's distance has no units: use the "
             "standardised residuals.",
@@ -95,20 +122,33 @@ def cooks_distance(model: Model) -> Quantity:
 @quantity("06_diagnostics")
 def most_influential(model: Model) -> Quantity:
     """The label of the row with the largest Cook's distance."""
+
+    def runner_up(place: int) -> Mistake:
+        return Mistake(
+            "picked a less influential row",
+            "That row is among the three most influential, but another moves the fit more. Compare their "
+            "Cook's distances, in `.influence()`.",
+            lambda fit: str(fit.influence()["cooks_distance"].nlargest(place).index[-1]),
+        )
+
     mistakes = (
         Mistake(
             "took leverage for influence",
             "That row has the highest leverage, so it *could* move the fit most. Whether it does depends on "
             "its residual too.",
-            lambda _, fit: str(fit.influence()["hat"].idxmax()),
+            lambda fit: str(fit.influence()["hat"].idxmax()),
         ),
         Mistake(
             "took the largest residual for influence",
             "That row has the largest residual. How far it moves the fit depends on its leverage too.",
-            lambda _, fit: str(fit.residuals.abs().idxmax()),
+            lambda fit: str(fit.residuals.abs().idxmax()),
         ),
+        runner_up(2),
+        runner_up(3),
     )
-    return Quantity(lambda d, _: str(d.idxmax()), (cooks_distance(model), fit(model)), mistakes)
+    return Quantity(
+        lambda fit: str(fit.influence()["cooks_distance"].idxmax()), (shown_fit(model),), mistakes
+    )
 
 
 @quantity("06_diagnostics")
@@ -116,15 +156,26 @@ def without_most_influential(model: Model, name: str) -> Quantity:
     """One coefficient, refitted without the row that has the largest Cook's distance."""
 
     def refitted(label: object, rows: pd.DataFrame) -> float:
-        return lm(model.formula, rows[rows.index.astype(str) != str(label)]).coef[name]
+        # An earlier answer that names no row raises here, and so earns nothing for the unchanged fit.
+        return lm(model.formula, rows.rename(index=str).drop(str(label))).coef[name]
 
-    mistake = Mistake(
+    def with_all(rows: pd.DataFrame) -> float:
+        return lm(model.formula, rows).coef[name]
+
+    def change(sign: int) -> Mistake:
+        return Mistake(
+            "gave the change for the refitted coefficient",
+            "This is how far the coefficient moves. Give the new coefficient itself.",
+            lambda label, rows: sign * (refitted(label, rows) - with_all(rows)),
+        )
+
+    still_in = Mistake(
         "refitted with the row still in",
         "This is the coefficient with every row still in. `drop` returns a new table and leaves the old one "
         "as it was, so fit to what it returns.",
-        lambda _, rows: refitted(None, rows),
+        lambda _, rows: with_all(rows),
     )
-    return Quantity(refitted, (most_influential(model), model.rows()), (mistake,))
+    return Quantity(refitted, (most_influential(model), model.rows()), (still_in, change(1), change(-1)))
 
 
 @quantity("06_diagnostics")
@@ -138,9 +189,15 @@ def breusch_pagan(model: Model) -> Quantity:
     mistakes = (
         Mistake(
             "did not square the residuals for Breusch-Pagan",
-            "This regresses the residuals themselves on the predictors, which always explains nothing. The "
-            "test is about their size, so square them.",
+            "This is about zero. Regressing the residuals themselves always explains nothing, so square "
+            "them. Or, if this is the test's p-value, give its statistic.",
             lambda fit: 0.0,
+        ),
+        Mistake(
+            "used the model's own R² for Breusch-Pagan",
+            "This uses the R² of the model itself. The test needs a second regression, with the squared "
+            "residuals as its response.",
+            lambda fit: fit.n * fit.summary().r_squared,
         ),
         Mistake(
             "left n out of Breusch-Pagan",

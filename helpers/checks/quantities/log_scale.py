@@ -6,7 +6,7 @@ import numpy as np
 
 from helpers.checks.model import Model, quantity
 from helpers.checks.quantities.errors import FLIPPED, errors, mae, mae_of, other_rows, rmse, rmse_of
-from helpers.checks.quantities.fitting import actual, coefficient, predictions
+from helpers.checks.quantities.fitting import actual, coefficient, fit, predictions
 from helpers.checks.quantity import Mistake, Quantity
 from helpers.errors import DataError
 
@@ -38,13 +38,19 @@ def _percentage(model: Model, name: str, factor: Callable[[float], float], *more
 @quantity("06_diagnostics")
 def percent_per_unit(model: Model, name: str) -> Quantity:
     """100 (exp(b) - 1): the percentage difference in y for one unit of an unlogged predictor."""
-    mistake = Mistake(
+    shortcut = Mistake(
         "read a log coefficient as an exact percentage",
         "This is 100 times the coefficient, a shortcut that only holds near zero. Adding b to log(y) "
         "multiplies y by something: start from that factor.",
         lambda b: 100 * b,
     )
-    return _percentage(model, name, np.exp, mistake)
+    unchanged = Mistake(
+        "gave a log coefficient for a percentage",
+        "This is the coefficient itself, a difference in log(y). Turn it into a factor, and that into a "
+        "percentage.",
+        lambda b: b,
+    )
+    return _percentage(model, name, np.exp, shortcut, unchanged)
 
 
 @quantity("06_diagnostics")
@@ -62,6 +68,20 @@ def percent_per_ratio(model: Model, name: str, ratio: float) -> Quantity:
             "This is for a rise of 1 in the predictor's *log*, which multiplies the predictor by e. Work out "
             "how far its log moves here.",
             lambda b: 100 * np.expm1(b),
+        ),
+        *(
+            Mistake(
+                "did not take the log of the ratio",
+                f"This adds {step:g} to the predictor's log. Multiplying the predictor by {ratio:g} adds the "
+                "*log* of that ratio.",
+                lambda b, step=step: 100 * np.expm1(b * step),
+            )
+            for step in (ratio - 1, ratio)
+        ),
+        Mistake(
+            "gave a difference of logs for a percentage",
+            "This is 100 times the change in log(y). Turn that change into a factor first.",
+            lambda b: 100 * b * np.log(ratio),
         ),
     )
     return _percentage(model, name, lambda b: ratio**b, *mistakes)
@@ -82,6 +102,11 @@ def unlogged_predictions(model: Model, on: str = "test") -> Quantity:
             "This raises 10 to the prediction. In a formula `log` is the natural log, which `np.exp` undoes.",
             lambda logs: 10**logs,
         ),
+        Mistake(
+            "applied a smearing factor unasked",
+            "The predictions here are multiplied by the smearing factor. This question wants them without.",
+            lambda logs: np.exp(logs) * smearing_factor(model).value,
+        ),
     )
     return Quantity(np.exp, (predictions(model, on),), mistakes)
 
@@ -100,12 +125,14 @@ def _wrong_scale(on_log_scale: Quantity) -> tuple[Mistake, ...]:
             "This compares logs with logs, so it is not in the response's units. Undo the log on each "
             "prediction first, and compare with the response itself.",
             lambda _: on_log_scale.value,
+            "06_diagnostics",
         ),
         Mistake(
             "exponentiated the error, not the predictions",
             "This is exp of the error on the log scale: a ratio, with no units. Undo the log on each "
             "prediction, before you subtract.",
             lambda _: np.exp(on_log_scale.value),
+            "06_diagnostics",
         ),
     )
 
@@ -139,6 +166,12 @@ def smearing_factor(model: Model) -> Quantity:
             "took the smearing factor from the test rows",
             "This uses the test errors. The factor is part of the model, so it comes from the training rows.",
             lambda _: np.exp(errors(model, "test").value).mean(),
+        ),
+        Mistake(
+            "assumed normal errors for the smearing factor",
+            "This is exp(σ² / 2), the correction for errors that are normal. The smearing factor assumes no "
+            "shape, and works from the residuals themselves.",
+            lambda _: np.exp(fit(model).value.sigma ** 2 / 2),
         ),
     )
     return Quantity(lambda e: np.exp(e).mean(), (errors(model),), mistakes)

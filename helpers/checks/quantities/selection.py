@@ -8,8 +8,9 @@ import pandas as pd
 from scipy import special
 
 from helpers.checks.model import Model, quantity
-from helpers.checks.quantities.errors import rmse_of
+from helpers.checks.quantities.errors import baseline_rmse, rmse_of
 from helpers.checks.quantities.fitting import INTERCEPT, fit
+from helpers.checks.quantities.influence import shown_fit
 from helpers.checks.quantity import Mistake, Quantity
 from helpers.ols import Fit, lm
 from helpers.validation import cross_validate, rmse
@@ -30,7 +31,29 @@ def predictor_columns(model: Model) -> Quantity:
 @quantity("09_selection")
 def vifs(model: Model) -> Quantity:
     """The variance inflation factor of each column of the design matrix."""
+
+    def whole_table(*without: str) -> Mistake:
+        def inflation(X: pd.DataFrame, _: Fit) -> pd.Series:
+            return _inflation(model.rows().value.select_dtypes("number").drop(columns=[*without]))[X.columns]
+
+        return Mistake(
+            "let other columns into the VIF",
+            "This regresses on columns of your training rows that are not among the predictors. A dot in a "
+            "formula takes every other column of the table that you give to `lm`.",
+            inflation,
+        )
+
     mistakes = (
+        Mistake(
+            "gave R² for the VIF",
+            "This is the R² of the right regression. One step remains, to turn it into a VIF.",
+            lambda X, _: 1 - 1 / _inflation(X),
+        ),
+        Mistake(
+            "gave the root of the VIF",
+            "This is the factor for the standard error. The VIF is the factor for the variance.",
+            lambda X, _: np.sqrt(_inflation(X)),
+        ),
         Mistake(
             "gave the tolerance for the VIF",
             "This is 1 - R², the share of the predictor that is its own. The VIF grows as that shrinks.",
@@ -57,6 +80,8 @@ def vifs(model: Model) -> Quantity:
             "This has the response among the other predictors. Collinearity is about the predictors alone.",
             lambda X, fit: _inflation(X.join(fit.actual()))[X.columns],
         ),
+        whole_table(),
+        whole_table(_response(model)),
     )
     return Quantity(lambda X, _: _inflation(X), (predictor_columns(model), fit(model)), mistakes)
 
@@ -86,8 +111,18 @@ def weakest_predictor(model: Model) -> Quantity:
             "That predictor has the smallest p-value, so the evidence for it is the strongest.",
             lambda fit: table(fit)["t value"].abs().idxmax(),
         ),
+        Mistake(
+            "picked the second weakest predictor",
+            "Another predictor has a larger p-value still. Mind that 2e-07 means 0.0000002.",
+            lambda fit: table(fit)["t value"].abs().nsmallest(2).index[-1],
+        ),
+        Mistake(
+            "took the intercept for a predictor",
+            "The intercept is not a predictor, and stays whatever its p-value. Compare the other rows.",
+            lambda _: INTERCEPT,
+        ),
     )
-    return Quantity(lambda fit: table(fit)["t value"].abs().idxmin(), (fit(model),), mistakes)
+    return Quantity(lambda fit: table(fit)["t value"].abs().idxmin(), (shown_fit(model),), mistakes)
 
 
 def _pair(model: Model, other: str) -> tuple[Quantity, Quantity]:
@@ -105,7 +140,23 @@ def nested_f(model: Model, smaller: str) -> Quantity:
     def gain(small: Fit, big: Fit) -> float:
         return (small.sse - big.sse) / (big.rank - small.rank)
 
+    def wrong_df(df: Callable[[Fit], int]) -> Mistake:
+        return Mistake(
+            "miscounted the residual degrees of freedom in a nested F",
+            "The bigger model's SSE is divided by the wrong count. From the number of rows, take one for "
+            "each coefficient, the intercept too.",
+            lambda small, big: gain(small, big) / (big.sse / df(big)),
+        )
+
     mistakes = (
+        wrong_df(lambda big: big.n),
+        wrong_df(lambda big: big.df_residual + 1),
+        Mistake(
+            "left the brackets out of a nested F",
+            "This divides by the SSE and then by its degrees of freedom. Put brackets round the bottom of "
+            "the fraction.",
+            lambda small, big: gain(small, big) / big.sse / big.df_residual,
+        ),
         Mistake(
             "left the degrees of freedom out of a nested F",
             "This is the fall in SSE over the SSE that is left. Divide each by its degrees of freedom first.",
@@ -157,6 +208,12 @@ def nested_p(model: Model, smaller: str) -> Quantity:
             "coefficients that are being tested.",
             lambda f, _, big: special.fdtrc(big.rank - 1, big.df_residual, f),
         ),
+        Mistake(
+            "took a nested F's degrees of freedom from the smaller model",
+            "The second degrees of freedom here are the smaller model's. They belong to the bottom of the "
+            "fraction, which comes from the bigger model.",
+            lambda f, small, big: special.fdtrc(big.rank - small.rank, small.df_residual, f),
+        ),
     )
     return Quantity(
         lambda f, small, big: special.fdtrc(big.rank - small.rank, big.df_residual, f),
@@ -204,14 +261,28 @@ def most_correlated(model: Model, count: int) -> Quantity:
         y = unit[:, numbers.columns.get_loc(_response(model))]
         return pd.Series(y @ unit, numbers.columns).drop(_response(model))
 
-    mistake = Mistake(
-        "ranked correlations with their signs",
-        "These have the largest *positive* correlations. A negative one is as useful, so rank by size.",
-        lambda rows: set(correlations(rows).nlargest(count).index),
+    def largest(values: pd.Series, count: int = count) -> set[str]:
+        return set(values.nlargest(count).index)
+
+    mistakes = (
+        Mistake(
+            "ranked correlations with their signs",
+            "These have the largest *positive* correlations. A negative one is as useful, so rank by size.",
+            lambda rows: largest(correlations(rows)),
+        ),
+        Mistake(
+            "ranked signed correlations on all the rows",
+            "These have the largest *positive* correlations over *all* the rows. The test rows must have no "
+            "say, and a negative correlation is as useful as a positive one.",
+            lambda _: largest(correlations(model.rows("all").value)),
+        ),
+        Mistake(
+            "chose the response as its own predictor",
+            "The response is in this list, since it is perfectly correlated with itself. Drop it first.",
+            lambda rows: {_response(model), *largest(correlations(rows).abs(), count - 1)},
+        ),
     )
-    return Quantity(
-        lambda rows: set(correlations(rows).abs().nlargest(count).index), (model.rows(),), (mistake,)
-    )
+    return Quantity(lambda rows: largest(correlations(rows).abs()), (model.rows(),), mistakes)
 
 
 @quantity("09_selection")
@@ -247,10 +318,13 @@ def best_by_loo(model: Model, formulas: Sequence[str]) -> Quantity:
 def selected_rmse(model: Model, choice: Quantity) -> Quantity:
     """The test RMSE of what was chosen: `choice` gives a formula, or the names of predictors."""
 
+    def formula(chosen: str | Iterable[Any]) -> str:
+        if isinstance(chosen, str):
+            return chosen
+        return f"{_response(model)} ~ {' + '.join(sorted(f'`{name}`' for name in chosen))}"
+
     def errors(chosen: str | Iterable[Any], train: pd.DataFrame, scored: pd.DataFrame) -> pd.Series:
-        if not isinstance(chosen, str):
-            chosen = f"{_response(model)} ~ {' + '.join(sorted(f'`{name}`' for name in chosen))}"
-        fitted = lm(chosen, train)
+        fitted = lm(formula(chosen), train)
         return fitted.actual(scored) - fitted.predict(scored)
 
     mistake = Mistake(
@@ -260,4 +334,18 @@ def selected_rmse(model: Model, choice: Quantity) -> Quantity:
     )
     # Rows of its own, so that fitting to the wrong rows is told apart from choosing on them.
     train = Quantity(model.rows().formula, model.rows().inputs, model.rows().mistakes)
-    return rmse_of(Quantity(errors, (choice, train, model.rows("test")), (mistake,), "09_selection"))
+    score = rmse_of(Quantity(errors, (choice, train, model.rows("test")), (mistake,), "09_selection"))
+    other_scores = (
+        Mistake(
+            "gave the cross-validated error for the test error",
+            "This is the leave-one-out RMSE. The same rows made the choice, so it flatters the model. Score "
+            "the test rows.",
+            lambda _: cross_validate(formula(choice.value), train.value, "loo").rmse,
+        ),
+        Mistake(
+            "gave the baseline's error for the chosen model's",
+            "This is the baseline's RMSE. Keep it for comparison, and give the model's.",
+            lambda _: baseline_rmse(model).value,
+        ),
+    )
+    return Quantity(lambda value: value, (score,), other_scores)
