@@ -3,7 +3,7 @@
 `folds`, `seed`, `group` and `time` mean what they do to `cross_validate`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -74,10 +74,13 @@ def cv_predictions(
 ) -> Quantity:
     """Each row's prediction from the fit that left its fold out."""
 
-    def from_own_fold(table: pd.DataFrame, rows: pd.DataFrame) -> pd.Series:
+    def few_folds(table: pd.DataFrame) -> pd.Series:
         if table["fold"].nunique() > 10:
-            raise ValueError("Folds this small are not fitted by mistake.")
-        parts = rows.loc[table.index].groupby(table["fold"])
+            raise ValueError("Folds this small are not looped over by hand.")
+        return table["fold"]
+
+    def from_own_fold(table: pd.DataFrame, rows: pd.DataFrame) -> pd.Series:
+        parts = rows.loc[table.index].groupby(few_folds(table))
         return pd.concat(lm(model.formula, part).fitted for _, part in parts)[table.index]
 
     mistakes = (
@@ -91,6 +94,16 @@ def cv_predictions(
             "fitted to the fold that was to be left out",
             "This fits to a fold and predicts that same fold. Fit to all the rows *outside* the fold.",
             from_own_fold,
+        ),
+        Mistake(
+            "missed out the last fold",
+            "The last fold never gets its turn. Loop over the labels that are really there, however many.",
+            lambda table, _: table["predicted"].where(few_folds(table) != table["fold"].max()),
+        ),
+        Mistake(
+            "stopped after one fold",
+            "Only one fold gets its turn. Every fold needs one: finish the loop before you return or score.",
+            lambda table, _: table["predicted"].where(few_folds(table) == table["fold"].iloc[0]),
         ),
     )
     inputs = (cv_table(model, folds, seed, group, time), model.rows())
@@ -128,14 +141,44 @@ def cv_errors(
     return Quantity(lambda y, y_hat: y - y_hat, inputs, tuple(mistakes))
 
 
-def averaged_over(labels: Quantity) -> Mistake:
+def taught_here(score: Quantity) -> Quantity:
+    """The same score, so that an unexplained answer is sent to this lesson and not to the measure's."""
+    return Quantity(lambda value: value, (score,), lesson=LESSON)
+
+
+def _unweighted(score: Callable[[pd.Series], float]) -> Mistake:
     return Mistake(
-        "averaged the folds' RMSEs",
-        "This is the mean of the folds' own RMSEs. To pool them, average the squared errors over all the "
-        "rows, and take one root at the end.",
-        lambda e: np.sqrt((e**2).groupby(labels.value).mean()).mean(),
+        "gave unequal folds equal weight",
+        "This counts every fold equally, but they differ in size. Pooling counts every *row* equally.",
+        score,
         LESSON,
     )
+
+
+def pooled_rmse(errors: Quantity, labels: Quantity) -> Quantity:
+    """The RMSE of `errors`, with the wrong ways of combining the folds in `labels`."""
+
+    def mean_squares(e: pd.Series) -> pd.Series:
+        return (e**2).groupby(labels.value).mean()
+
+    mistakes = (
+        Mistake(
+            "averaged the folds' RMSEs",
+            "This is the mean of the folds' own RMSEs. To pool them, average the squared errors over all "
+            "the rows, and take one root at the end.",
+            lambda e: np.sqrt(mean_squares(e)).mean(),
+            LESSON,
+        ),
+        Mistake(
+            "weighted the folds' RMSEs without squaring them",
+            "This weights each fold by its rows, but still averages roots. Only squared errors can be "
+            "added up: take one root at the end.",
+            lambda e: labels.value.map(np.sqrt(mean_squares(e))).mean(),
+            LESSON,
+        ),
+        _unweighted(lambda e: np.sqrt(mean_squares(e).mean())),
+    )
+    return taught_here(rmse_of(errors, *mistakes))
 
 
 def _single_rows(folds: Any, group: Column, time: Column) -> bool:
@@ -149,8 +192,9 @@ def cv_rmse(
     """The RMSE of all the out-of-fold errors, pooled."""
     plan = (folds, seed, group, time)
     # With one row in each fold, the mean of their RMSEs is the MAE, which is the better name for it.
-    averaged = [] if _single_rows(folds, group, time) else [averaged_over(fold_labels(model, *plan))]
-    return rmse_of(cv_errors(model, *plan), *averaged)
+    if _single_rows(folds, group, time):
+        return taught_here(rmse_of(cv_errors(model, *plan)))
+    return pooled_rmse(cv_errors(model, *plan), fold_labels(model, *plan))
 
 
 @quantity(LESSON)
@@ -158,14 +202,55 @@ def cv_mae(
     model: Model, folds: Any = 5, seed: int = 1, group: Column = None, time: Column = None
 ) -> Quantity:
     """The MAE of all the out-of-fold errors, pooled."""
-    return mae_of(cv_errors(model, folds, seed, group, time))
+    plan = (folds, seed, group, time)
+    labels = fold_labels(model, *plan)
+    unweighted = _unweighted(lambda e: e.abs().groupby(labels.value).mean().mean())
+    return taught_here(mae_of(cv_errors(model, *plan), unweighted))
 
 
 @quantity(LESSON)
 def fold_rmse(model: Model, fold: Any, folds: Any = 5, seed: int = 1) -> Quantity:
     """The RMSE in one fold."""
+
+    def errors(fitted_to: pd.DataFrame, scored: pd.DataFrame) -> pd.Series:
+        fit = lm(model.formula, fitted_to)
+        return fit.actual(scored) - fit.predict(scored)
+
+    def inside(labels: pd.Series) -> pd.DataFrame:
+        return model.rows().value.loc[labels.index[labels == fold]]
+
+    def outside(labels: pd.Series) -> pd.DataFrame:
+        return model.rows().value.loc[labels.index[labels != fold]]
+
+    mistakes = [
+        Mistake(
+            "scored the rows that fit, and not the fold",
+            "This scores the rows that the model was fitted to. Score the fold that it left out.",
+            lambda _, labels: errors(outside(labels), outside(labels)),
+        ),
+        Mistake(
+            "swapped the fold and the rest",
+            "This fits to the fold and predicts the rest. The fold is the part that is left out.",
+            lambda _, labels: errors(inside(labels), outside(labels)),
+        ),
+        Mistake(
+            "pooled every fold when one was wanted",
+            f"This pools all the folds. The question asks about fold {fold} alone.",
+            lambda e, _: e,
+        ),
+    ]
+    if "test" in model.sample.rows:
+        mistakes.append(
+            Mistake(
+                "scored a turn on the test rows",
+                "This scores the test rows, which take no part in cross-validation. Predict the fold.",
+                lambda _, labels: errors(outside(labels), model.rows("test").value),
+            )
+        )
     inputs = (cv_errors(model, folds, seed), fold_labels(model, folds, seed))
-    return rmse_of(Quantity(lambda e, labels: e[labels == fold], inputs))
+    return taught_here(
+        rmse_of(Quantity(lambda e, labels: e[labels == fold], inputs, tuple(mistakes), LESSON))
+    )
 
 
 @quantity(LESSON)
@@ -186,9 +271,23 @@ def cv_baseline_rmse(
             "the other folds.",
             lambda table: table["actual"] - table.groupby("fold")["actual"].transform("mean"),
         ),
+        Mistake(
+            "gave the standard deviation for the cross-validated baseline",
+            "This is the standard deviation, which measures from the mean of all the training rows. Predict "
+            "each fold by the mean of the other folds.",
+            lambda table: pd.Series(table["actual"].std(), table.index),
+        ),
+        Mistake(
+            "gave the model's score for the baseline's",
+            "This is the model's own score. The baseline uses no predictor.",
+            lambda table: table["actual"] - table["predicted"],
+        ),
     )
-    table = cv_table(model, folds, seed, group, time)
-    return rmse_of(Quantity(lambda table: table["actual"] - table["baseline"], (table,), mistakes, LESSON))
+    plan = (folds, seed, group, time)
+    errors = Quantity(
+        lambda table: table["actual"] - table["baseline"], (cv_table(model, *plan),), mistakes, LESSON
+    )
+    return pooled_rmse(errors, fold_labels(model, *plan))
 
 
 @quantity(LESSON)

@@ -6,9 +6,8 @@ from typing import Any
 import pandas as pd
 
 from helpers.checks.model import Model, quantity
-from helpers.checks.quantities.errors import rmse_of
 from helpers.checks.quantities.fitting import column
-from helpers.checks.quantities.folds import LESSON, averaged_over, fold_labels
+from helpers.checks.quantities.folds import LESSON, fold_labels, pooled_rmse
 from helpers.checks.quantity import Mistake, Quantity
 from helpers.ols import lm
 from helpers.validation import cross_validate
@@ -34,6 +33,18 @@ def scaled(model: Model, name: str) -> Quantity:
             "thing in training and another in testing. Reuse the training rows' two numbers.",
             lambda new, _: scale(new, new),
         ),
+        *(
+            Mistake(
+                "scaled with one number from the test rows",
+                "Only one of the two numbers comes from the training rows. The mean and the standard "
+                "deviation are both learned, so both must.",
+                wrong,
+            )
+            for wrong in (
+                lambda new, known: (new - known.mean()) / new.std(),
+                lambda new, known: (new - new.mean()) / known.std(),
+            )
+        ),
         Mistake(
             "scaled with n for n - 1",
             "These are the right rows, but `np.std` divides by n. Use pandas' `.std()`, with n - 1.",
@@ -58,6 +69,18 @@ def imputed(model: Model, name: str) -> Quantity:
             "The gaps are filled with the new rows' own mean. One row's prediction would then depend on "
             "which others arrived with it. Use the training rows' mean.",
             lambda new, _: new.fillna(new.mean()),
+        ),
+        Mistake(
+            "imputed the median for the mean",
+            "The gaps are filled with the training median. That does not leak, but the question asks for "
+            "the mean.",
+            lambda new, known: new.fillna(known.median()),
+        ),
+        Mistake(
+            "used the notebook's variables inside a function",
+            "The gaps are filled with the mean of your own training rows. Inside the function, use its "
+            "arguments and not the notebook's variables.",
+            lambda new, _: new.fillna(column(model, name).value.mean()),
         ),
         Mistake(
             "imputed zero",
@@ -122,6 +145,15 @@ def screened_rmse(model: Model, keep: int, folds: Any = 5, seed: int = 1) -> Qua
             lambda rows, fold: rows[response] - cross_validate(choose(rows), rows, fold).predictions,
         ),
         Mistake(
+            "chose inside the folds but fitted to all the rows",
+            "The columns are chosen without the fold, but the fit still sees it. Both steps learn from "
+            "rows, so both must leave the fold out.",
+            lambda rows, fold: (
+                rows[response]
+                - pd.concat(lm(choose(rows[fold != k]), rows).fitted[fold == k] for k in fold.unique())
+            ),
+        ),
+        Mistake(
             "ranked correlations with their signs",
             "This keeps only the largest positive correlations. A negative one is as useful: rank by size.",
             lambda rows, fold: errors(rows, fold, signed=True),
@@ -129,4 +161,4 @@ def screened_rmse(model: Model, keep: int, folds: Any = 5, seed: int = 1) -> Qua
     )
     labels = fold_labels(model, folds, seed)
     pooled = Quantity(errors, (model.rows(), labels), mistakes, LESSON)
-    return rmse_of(pooled, averaged_over(labels))
+    return pooled_rmse(pooled, labels)

@@ -24,6 +24,12 @@ TRIES = [
     Try("fill_gaps", FILL + "new.fillna(np.nanmean(known)).to_numpy()", None),
     Try("fill_gaps", FILL + "new.fillna(pd.concat([known, new]).mean())", "imputed from all the rows"),
     Try("fill_gaps", FILL + "new.fillna(new.mean())", "imputed from the test rows"),
+    Try("fill_gaps", FILL + "new.fillna(known.median())", "imputed the median for the mean"),
+    Try(
+        "fill_gaps",
+        FILL + "new.fillna(train.frontage.mean())",
+        "used the notebook's variables inside a function",
+    ),
     Try("fill_gaps", FILL + "new.fillna(0)", "imputed zero"),
     Try(
         "fill_gaps",
@@ -52,6 +58,11 @@ TRIES = [
         "coverage = test.price.between(r.lwr, r.upr).mean()",
         "gave a confidence interval for a prediction interval",
     ),
+    Try(
+        "coverage",
+        "r = fit.predict(test, interval='prediction')\ncoverage = test.price.between(r.lwr, r.upr).mean()",
+        "compared prices with ranges in other units",
+    ),
     Try("quality_percent", "quality_percent = round(100 * np.expm1(round(fit.coef['quality'], 5)), 1)", None),
     Try(
         "quality_percent",
@@ -59,6 +70,7 @@ TRIES = [
         "read a log coefficient as an exact percentage",
     ),
     Try("forward_mae", FORWARD + ", time='year_sold').mae", None),
+    Try("forward_mae", FORWARD + ", time='year_sold').by_fold.MAE.mean()", "gave unequal folds equal weight"),
     Try("forward_mae", FORWARD + ").mae", "shuffled a time series"),
     Try("predict_price", priced(GOOD) + ".tolist()", None),
     Try("predict_price", priced(GOOD + " + district", POOLING), None),

@@ -1,27 +1,28 @@
 from tests.course.harness import Try
 
 LINE = "cross_validate('mpg ~ weight', train"
-CURVE = "table = cross_validate('mpg ~ poly(weight, 2) + year', train, 7, 2).by_fold\n"
+CURVE = "table = cross_validate('mpg ~ poly(weight, 2) + year', train, 7, group='year').by_fold\n"
 FUNCTION = "def out_of_fold(formula, data, fold):\n    "
 SPLITS = "split_range = splits"
+REST = "rest = train[fold != 1]\nfirst_rmse = "
 HAT = "loo_errors = fit.residuals {} (1 - fit.influence()['hat'])"
 FAMILIES = "family_rmse = cross_validate('height ~ sex + father * mother', children, {}).rmse"
 
 
-def loop(fitted_to):
-    return f"""{FUNCTION}result = np.zeros(len(data))
-    for k in fold.unique():
+def loop(fitted_to, labels="fold.unique()", indent=""):
+    return f"""{FUNCTION}result = np.full(len(data), np.nan)
+    for k in {labels}:
         result[fold == k] = lm(formula, {fitted_to}).predict(data[fold == k])
-    return result"""
+    {indent}return result"""
 
 
-def screening(chosen_from, size):
+def screening(chosen_from, size, fitted_to="rest"):
     return f"""
 squares = []
 for k in range(1, 6):
     rest, own = sensors[sensor_fold != k], sensors[sensor_fold == k]
     r = {chosen_from}.corr()['mpg'].drop('mpg')
-    inner = lm('mpg ~ ' + ' + '.join({size}.nlargest(3).index), rest)
+    inner = lm('mpg ~ ' + ' + '.join({size}.nlargest(3).index), {fitted_to})
     squares.append((own.mpg - inner.predict(own)) ** 2)
 sensor_rmse = np.sqrt(np.mean(squares))
 """
@@ -35,7 +36,25 @@ TRIES = [
         "first_rmse = rmse(left_out.mpg, lm('mpg ~ weight', left_out).fitted)",
         "fitted to the fold that was to be left out",
     ),
+    Try(
+        "first_rmse",
+        REST + "rmse(rest.mpg, lm('mpg ~ weight', rest).fitted)",
+        "scored the rows that fit, and not the fold",
+    ),
+    Try(
+        "first_rmse",
+        REST + "rmse(rest.mpg, lm('mpg ~ weight', left_out).predict(rest))",
+        "swapped the fold and the rest",
+    ),
+    Try(
+        "first_rmse",
+        REST + "rmse(test.mpg, lm('mpg ~ weight', rest).predict(test))",
+        "scored a turn on the test rows",
+    ),
+    Try("first_rmse", f"first_rmse = {LINE}).rmse", "pooled every fold when one was wanted"),
     Try("out_of_fold", loop("data[fold != k]"), None),
+    Try("out_of_fold", loop("data[fold != k]", "range(1, 6)"), "missed out the last fold"),
+    Try("out_of_fold", loop("data[fold != k]", indent="    "), "stopped after one fold"),
     Try("out_of_fold", loop("data"), "did not leave the fold out"),
     Try("out_of_fold", loop("data[fold == k]"), "fitted to the fold that was to be left out"),
     Try(
@@ -62,6 +81,27 @@ TRIES = [
         "baseline_rmse = rmse(train.mpg, train.mpg.groupby(fold).transform('mean'))",
         "used each fold's own mean for its baseline",
     ),
+    Try(
+        "baseline_rmse",
+        "baseline_rmse = train.mpg.std()",
+        "gave the standard deviation for the cross-validated baseline",
+    ),
+    Try("baseline_rmse", f"baseline_rmse = {LINE}).rmse", "gave the model's score for the baseline's"),
+    Try(
+        "baseline_rmse",
+        "baseline_rmse = cross_validate('mpg ~ 1', train).by_fold.RMSE.mean()",
+        "averaged the folds' RMSEs",
+    ),
+    Try(
+        "curve_rmse",
+        CURVE + "curve_rmse = np.sqrt((table.RMSE**2).mean())",
+        "gave unequal folds equal weight",
+    ),
+    Try(
+        "curve_rmse",
+        CURVE + "curve_rmse = (table.RMSE * table.rows).sum() / 120",
+        "weighted the folds' RMSEs without squaring them",
+    ),
     Try("curve_rmse", "curve_rmse = round(curve_rmse, 3)", None),
     Try("curve_rmse", CURVE + "curve_rmse = table.RMSE.mean()", "averaged the folds' RMSEs"),
     Try("loo_errors", f"loo_errors = train.mpg - {LINE}, 'loo').predictions", None),
@@ -87,7 +127,17 @@ TRIES = [
         "scaled_weight = (test.weight - np.mean(train.weight)) / np.std(train.weight)",
         "scaled with n for n - 1",
     ),
+    Try(
+        "scaled_weight",
+        "scaled_weight = (test.weight - train.weight.mean()) / test.weight.std()",
+        "scaled with one number from the test rows",
+    ),
     Try("sensor_rmse", screening("rest", "r.abs()"), None),
+    Try(
+        "sensor_rmse",
+        screening("rest", "r.abs()", "sensors"),
+        "chose inside the folds but fitted to all the rows",
+    ),
     Try("sensor_rmse", screening("sensors", "r.abs()"), "selected predictors outside the folds"),
     Try("sensor_rmse", screening("rest", "r"), "ranked correlations with their signs"),
     Try("family_rmse", FAMILIES.format("'family'"), None),
