@@ -56,6 +56,7 @@ def test_any_right_form_is_right(student, question, answer):
         ("test_mae", "10**400", "other than numbers"),
         ("test_mae", "[1, [2, 3]]", "unequal length"),
         ("test_mae", "test_mae * 1.005", "close, but not close enough"),
+        ("share_removed", "round(share_removed, 2)", "rounded too far"),
         ("share_removed", "100 * share_removed", "100 times too large"),
         ("coefficients", "fit.coef * [1, 3]", "The value for height is off"),
         ("coefficients", "np.polyfit(train.height, train.weight, 1)", "another order"),
@@ -91,6 +92,20 @@ def test_one_mistake_costs_once(question, code):
     verdicts = Student("02_validation").answer_all(**table, **{question: code})
     assert [name for name, verdict in verdicts.items() if not verdict.passed] == [question]
     assert f"given your own `{question}`" in verdicts["share_removed"].message or question == "errors"
+
+
+@pytest.mark.parametrize("body", ["(a - p).abs().sum()", "(a - p).abs().sum() / 50"])
+def test_a_wrong_function_costs_once(body):
+    verdicts = Student("02_validation").answer_all(
+        mean_absolute_error=f"def mean_absolute_error(a, p):\n    return {body}",
+        test_mae="test_mae = mean_absolute_error(test.weight, predicted)",
+    )
+    assert [name for name, verdict in verdicts.items() if not verdict.passed] == ["mean_absolute_error"]
+
+
+def test_a_function_with_the_number_of_rows_written_in_fails(student):
+    wrong = "def mean_absolute_error(a, p):\n    return (a - p).abs().sum() / 40"
+    assert not student.attempt("mean_absolute_error", wrong)[0].passed
 
 
 def test_a_corrected_answer_no_longer_carries():

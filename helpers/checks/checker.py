@@ -126,12 +126,20 @@ class Checker:
         It may call nothing in `helpers` and no ready-made fit, or else none of the names in `forbid`.
         """
         self._functions[name] = FunctionQuestion(name, [constant(each) for each in given], returns, forbid)
+        self._carried.pop(name, None)
         self.again(name, seed=0)
 
     def again(self, name: str, seed: int) -> None:
         """Repeat a `function` check on three more samples: a hidden test."""
         question, seeds = self._functions[name], range(seed, seed + 3)
-        self._check_function(name, lambda: question.judge(self._host.answers, seeds, self._exam))
+
+        def judge() -> Verdict:
+            verdict = question.judge(self._host.answers, seeds, self._exam)
+            if not self._carried.get(name):
+                self._carried[name] = question.carried(self._host.answers, verdict)
+            return verdict
+
+        self._check_function(name, judge)
 
     def predictor(
         self, name: str, response: str, ratio: float, new: pd.DataFrame | None = None, data: str | None = None

@@ -53,8 +53,16 @@ def rounds_to(answer: Any, value: Any, precision: Precision) -> bool:
     """Whether the answer is the value itself, or the value correctly rounded to the digits it shows."""
     if exact(answer, value):
         return True
-    if not within(answer, value, precision):
-        return False
+    return within(answer, value, precision) and _is_rounding(answer, value)
+
+
+def is_over_rounded(answer: Any, value: Any) -> bool:
+    """Whether the answer is a rounding of the value that is still near enough to be recognised as one."""
+    near = not is_text(value) and _close(answer, value, np.array(size_of(value) / 20))
+    return near and _is_rounding(answer, value)
+
+
+def _is_rounding(answer: Any, value: Any) -> bool:
     shown = np.ravel(readings(answer, value)[0])
     if shown.size > 1:
         decimals = next((d for d in range(12) if np.array_equal(shown.round(d), shown, equal_nan=True)), 12)
@@ -64,15 +72,21 @@ def rounds_to(answer: Any, value: Any, precision: Precision) -> bool:
 
 
 def size_of(value: Any) -> float:
-    return (
-        0.0
-        if is_text(value)
-        else float(np.abs(np.nan_to_num(np.asarray(value, float), posinf=0)).max(initial=0))
-    )
+    return 0.0 if is_text(value) else float(_sizes(value).max(initial=0))
+
+
+def _sizes(value: Any) -> Array:
+    sizes = np.abs(_array(value))
+    return np.where(np.isfinite(sizes), sizes, 0)
+
+
+def _array(value: Any) -> Array:
+    return value.to_numpy(float) if isinstance(value, pd.Series) else np.asarray(value, float)
 
 
 def _noise(value: Any, size: float = 0) -> Array:
-    return 1e-8 * np.abs(np.nan_to_num(np.asarray(value, float))) + 1e-10 * max(size, size_of(value))
+    sizes = _sizes(value)
+    return 1e-8 * sizes + 1e-10 * sizes.max(initial=size)
 
 
 def _close(answer: Any, value: Any, margin: Array) -> bool:
@@ -80,7 +94,7 @@ def _close(answer: Any, value: Any, margin: Array) -> bool:
 
 
 def _off(reading: Array, value: Any, margin: Array) -> Array:
-    target = np.asarray(value, float)
+    target = _array(value)
     with np.errstate(invalid="ignore"):
         return ~((np.abs(reading - target) <= margin) | (np.isnan(reading) & np.isnan(target)))
 
@@ -141,6 +155,8 @@ def _size(shape: tuple[int, ...]) -> str:
 
 
 def _order(given: pd.Index, wanted: pd.Index) -> Array | None:
+    if given.equals(wanted):
+        return None
     for spell in (str, _term):
         places = {spell(name): i for i, name in enumerate(given)}
         names = [spell(name) for name in wanted]
@@ -158,6 +174,10 @@ def _term(name: Any) -> str:
 
 def _labels(answer: Any, value: Any) -> frozenset[str]:
     several = isinstance(value, set | frozenset)
+    if isinstance(answer, pd.Series) and answer.dtype.kind == "f" and answer.index.dtype.kind == "O":
+        raise WrongForm("This holds numbers. The question asks for their names, which are in `.index`.")
+    if several and isinstance(answer, str):
+        answer = answer.split(",")
     items = (
         list(answer)
         if isinstance(answer, list | tuple | set | frozenset | np.ndarray | pd.Series)
@@ -172,6 +192,10 @@ def _labels(answer: Any, value: Any) -> frozenset[str]:
 
 def what_is_off(answer: Any, value: Any, precision: Precision) -> str:
     """A description of a wrong answer that matches no known mistake."""
+    if isinstance(value, set | frozenset):
+        given, wanted = _labels(answer, value), _labels(value, value)
+        if given < wanted or given > wanted:
+            return f"This has too {'few' if given < wanted else 'many'} names. Look again at the close calls."
     if is_text(value):
         return "That is not it, and it matches no common mistake. Read your output again, and try the hints."
     reading, target = readings(answer, value)[0], np.asarray(value, float)
@@ -185,13 +209,13 @@ def what_is_off(answer: Any, value: Any, precision: Precision) -> str:
             return message
     if target.size > 1 and within(np.sort(reading, None), np.sort(target, None), precision):
         return "These are the right values in another order."
-    if not precision.within and np.allclose(
-        reading, target, rtol=0.01, atol=size_of(value) / 100, equal_nan=True
-    ):
+    typical = np.nanmedian(np.abs(target))
+    if not precision.within and np.allclose(reading, target, rtol=0.01, atol=typical / 100, equal_nan=True):
         return (
-            "This is close, but not close enough. If you rounded along the way, don't: round last or never."
+            "This is close, but not close enough. Look for a small difference in method, such as n for "
+            "n - 1, or for a number that was rounded along the way."
         )
     off = _off(reading, value, precision.margin(target) + _noise(value))
-    if isinstance(value, pd.Series) and not off.all():
-        return f"The value for {listed(value.index[off], 3)} is off. The rest ({np.sum(~off)}) are right."
+    if isinstance(value, pd.Series) and 2 * off.sum() <= off.size and off.sum() <= 3:
+        return f"The value for {listed(value.index[off], 3)} is off. The rest are right."
     return "The form is right but the value is not, and it matches no common mistake. Try the hints."

@@ -1,6 +1,6 @@
 """Decide an answer's verdict, and name its mistake."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
@@ -13,6 +13,7 @@ from helpers.checks.comparison import (
     WrongForm,
     as_value,
     exact,
+    is_over_rounded,
     is_text,
     readings,
     rounds_to,
@@ -35,6 +36,8 @@ class Carried:
     answer: str
     quantity: Quantity
     value: Any
+    by_function: bool = False  # a function's result for the student's own data
+    mistake: str = ""  # a function's mistake, which it makes on any data
 
 
 def unattempted(answer: Any) -> bool:
@@ -52,6 +55,7 @@ def check_form(name: str, answer: Any, value: Any) -> Verdict:
     return Verdict(name, Status.RECORDED)
 
 
+@np.errstate(all="ignore")
 def diagnose(
     name: str, answer: Any, quantity: Quantity, precision: Precision, earlier: list[Carried], data: Given
 ) -> tuple[Verdict, list[Carried]]:
@@ -61,28 +65,39 @@ def diagnose(
         return Verdict(name, Status.CORRECT), []
     own = []
     with suppress(WrongForm):
-        own = [Carried(name, quantity, as_value(answer, value))]
+        own = [Carried(name, quantity.same_as or quantity, as_value(answer, value))]
 
-    with np.errstate(all="ignore"):
-        slips = list(_slips(quantity, data))
-        followed = _follows_from(answer, quantity, precision, earlier)
+    close = _holds(within, answer, value, precision)
+    followed = _follows_from(answer, quantity, precision, earlier)
+    if followed and not close:
+        return _forgiven(name, followed), own
     # An exact hit on a mistake is that mistake, even when it falls inside the rounding allowed.
-    matches = [slip for slip in slips if _holds(exact, answer, slip.result, size_of(value))]
-    if not matches and _holds(within, answer, value, precision):
+    slips = _Slips(quantity, data)
+    match = slips.first(exact, answer) or slips.first(exact, answer, size_of(value))
+    if close and not match:
         return Verdict(name, Status.CORRECT), []
     if followed:
-        note = f"This is right given your own {followed}, which is not right yet. One mistake costs once."
-        return Verdict(name, Status.CORRECT, note), own
-    matches = matches or [slip for slip in slips if _holds(within, answer, slip.result, precision)]
-    if matches:
-        first = matches[0]
-        verdict = Verdict(name, Status.NOT_YET, first.mistake.message, first.mistake.name, first.lesson)
-        same = [slip for slip in matches if slip.mistake.name == first.mistake.name]
-        return verdict, [Carried(name, slip.at, slip.value) for slip in same] + own
+        return _forgiven(name, followed), own
+    if not match and _holds(is_over_rounded, answer, value):
+        message = "This is rounded too far. Keep more digits."
+        return Verdict(name, Status.NOT_YET, message, "rounded too far"), own
+    if match := match or slips.first(within, answer, precision):
+        mistake = match.mistake
+        same = [slip for slip in slips.named(mistake.name) if _holds(within, answer, slip.result, precision)]
+        carried = [Carried(name, slip.at, slip.value) for slip in same or [match]] + own
+        for each in earlier:
+            if any(_holds(within, answer, slip.result, precision) for slip in slips.named(each.mistake)):
+                return _forgiven(name, f"`{each.answer}`"), carried
+        return Verdict(name, Status.NOT_YET, mistake.message, mistake.name, match.lesson), carried
     verdict = check_form(name, answer, value)
     if verdict.status is Status.RECORDED:
         verdict = Verdict(name, Status.NOT_YET, what_is_off(answer, value, precision), lesson=quantity.lesson)
     return verdict, own
+
+
+def _forgiven(name: str, earlier: str) -> Verdict:
+    note = f"This is right given your own {earlier}, which is not right yet. One mistake costs once."
+    return Verdict(name, Status.CORRECT, note)
 
 
 @dataclass(frozen=True)
@@ -97,21 +112,41 @@ class _Slip:
         return self.mistake.lesson or self.at.lesson
 
 
-def _slips(quantity: Quantity, data: Given) -> Iterator[_Slip]:
-    right = quantity.values(data)
-    for source in quantity.sources:
-        unaffected = {q: v for q, v in right.items() if not q.depends_on(source) and not q.part_of}
-        for mistake in source.mistakes if source in right and source not in data else ():
+class _Slips:
+    """What each known mistake would make of a quantity, nearest first. Each is worked out when needed."""
+
+    def __init__(self, quantity: Quantity, data: Given) -> None:
+        self.quantity, self.data, self.right = quantity, data, quantity.values(data)
+        sources = [each for each in quantity.sources if each in self.right and each not in data]
+        self.mistakes = [(source, mistake) for source in sources for mistake in source.mistakes]
+        self.known: dict[tuple[Quantity, Mistake], list[_Slip]] = {}
+
+    def first(self, test: Callable[..., bool], answer: Any, *more: Any) -> _Slip | None:
+        slips = (slip for key in self.mistakes for slip in self._slip(*key))
+        return next((slip for slip in slips if _holds(test, answer, slip.result, *more)), None)
+
+    def named(self, name: str) -> list[_Slip]:
+        return [slip for key in self.mistakes if key[1].name == name for slip in self._slip(*key)]
+
+    def _slip(self, source: Quantity, mistake: Mistake) -> list[_Slip]:
+        """The slip, or none if it does not compute or makes no difference."""
+        if (source, mistake) not in self.known:
+            self.known[source, mistake] = found = []
+            unaffected = {q: v for q, v in self.right.items() if not q.depends_on(source) and not q.part_of}
             with suppress(*NO_EXPLANATION):
-                wrong = source.mistaken(mistake, right if data else {})
-                result = quantity.given({**unaffected, **data, source: wrong})
-                if _is_usable(result) and not _holds(exact, result, right[quantity], 0):
-                    yield _Slip(mistake, source, wrong, result)
+                wrong = source.mistaken(mistake, self.right if self.data else {})
+                result = self.quantity.given({**unaffected, **self.data, source: wrong})
+                if _is_usable(result) and not _holds(exact, result, self.right[self.quantity]):
+                    found.append(_Slip(mistake, source, wrong, result))
+        return self.known[source, mistake]
 
 
 def _follows_from(answer: Any, quantity: Quantity, precision: Precision, earlier: list[Carried]) -> str:
     """The names of earlier wrong answers from which this one follows correctly."""
-    relevant = [c for c in earlier if c.quantity is not quantity and quantity.depends_on(c.quantity)]
+    itself = (quantity, quantity.same_as)
+    relevant = [
+        c for c in earlier if quantity.depends_on(c.quantity) and (c.by_function or c.quantity not in itself)
+    ]
     singles = [(carried,) for carried in relevant]
     groups = [
         group for k in range(2, MOST_CARRIED + 1) for group in combinations(relevant[-MOST_CARRIED:], k)
@@ -119,7 +154,11 @@ def _follows_from(answer: Any, quantity: Quantity, precision: Precision, earlier
     for group in [*singles, *groups]:
         with suppress(*NO_EXPLANATION):
             value = quantity.given({carried.quantity: carried.value for carried in group})
-            if _is_usable(value) and within(answer, value, precision):
+            if (
+                _is_usable(value)
+                and within(answer, value, precision)
+                and not _holds(exact, value, quantity.value)
+            ):
                 return " and ".join(dict.fromkeys(f"`{carried.answer}`" for carried in group))
     return ""
 

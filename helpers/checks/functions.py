@@ -1,6 +1,7 @@
 """Checks that call a student's function on data other than the notebook's."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from helpers.checks.answers import Answers, Outcome
-from helpers.checks.comparison import Precision, WrongForm, exact, readings
-from helpers.checks.diagnosis import check_form, diagnose, unattempted
+from helpers.checks.comparison import Precision, WrongForm, as_value, exact, readings
+from helpers.checks.diagnosis import Carried, check_form, diagnose, unattempted
 from helpers.checks.quantity import Quantity
 from helpers.checks.verdict import Status, Verdict
 from helpers.validation import mae
@@ -32,6 +33,17 @@ class FunctionQuestion:
                 break
         return verdict
 
+    def carried(self, answers: Answers, verdict: Verdict) -> list[Carried]:
+        """What a wrong function passes on to later answers that use it."""
+        if verdict.status is not Status.NOT_YET:
+            return []
+        value = self.returns.value
+        outcome = answers.call(self.name, [_relabelled(each.value) for each in self.given])
+        with suppress(WrongForm):
+            if not outcome.error and not unattempted(outcome.value):
+                value = as_value(_with_labels_back(outcome.value, value), value)
+        return [Carried(self.name, self.returns, value, by_function=True, mistake=verdict.mistake)]
+
     def _judge_once(self, answers: Answers, seed: int, exam: bool) -> Verdict:
         sources = {source for each in (*self.given, self.returns) for source in each.sources}
         data = {source: source.redraw(seed) for source in sources if source.redraw}
@@ -41,7 +53,7 @@ class FunctionQuestion:
             return failed
         if used := self._forbidden(outcome):
             message = (
-                f"This calls `{used}`, which does the work for you. Here, write the arithmetic yourself."
+                f"This uses the ready-made `{used}`. Here, work the result out from the arguments alone."
             )
             return Verdict(self.name, Status.NOT_YET, message, "called a ready-made function")
         if exam:

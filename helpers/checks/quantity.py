@@ -31,6 +31,7 @@ class Quantity:
     lesson: str = ""
     part_of: tuple["Quantity", Any] | None = None  # the Series that this is one entry of, and its label
     redraw: Callable[[int], Any] | None = None  # for data: other data of the same kind, from a seed
+    same_as: "Quantity | None" = None  # set when this only adds a diagnosis to another
     _wrong: dict[Mistake, Any] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -83,7 +84,13 @@ class Quantity:
     def or_mistake(self, name: str, message: str, instead: Any) -> "Quantity":
         """The same quantity, with one more diagnosis. `instead` is a quantity, or a function of the value."""
         wrong = (lambda _: instead.value) if isinstance(instead, Quantity) else instead
-        return Quantity(lambda value: value, (self,), (Mistake(name, message, wrong),), self.lesson)
+        return Quantity(
+            lambda value: value,
+            (self,),
+            (Mistake(name, message, wrong),),
+            self.lesson,
+            same_as=self.same_as or self,
+        )
 
     def _combine(self, operation: Callable[[Any, Any], Any], other: Any) -> "Quantity":
         return Quantity(operation, (self, constant(other)), lesson=self.lesson)
@@ -104,6 +111,12 @@ class Quantity:
         return self._combine(operator.getitem, key)
 
     __iter__ = None  # or Python would iterate through __getitem__ for ever
+
+
+def as_shown(shown: Quantity) -> Quantity:
+    """A value that is read from a printout or a plot, so that no slip in computing it explains an answer."""
+    data = tuple(source for source in shown.sources if source.redraw)
+    return Quantity(lambda *values: shown.given(dict(zip(data, values, strict=True))), data)
 
 
 def constant(value: Any) -> Quantity:

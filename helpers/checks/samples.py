@@ -57,7 +57,7 @@ class Sample:
     def parts(self) -> Quantity:
         def redraw(seed: int) -> Parts:
             # Another size too, so that a function with the number of rows written into it is caught.
-            return self.draw(seed_for(self.seed, seed), self.size - 1 - seed % max(1, self.size // 8))
+            return self.draw(seed_for(self.seed, seed), self.size - (1 + seed % 3) * max(1, self.size // 20))
 
         return Quantity(lambda: self.draw(self.seed, self.size), redraw=redraw)
 

@@ -60,4 +60,6 @@ def box(title: str, text: str, colour: str) -> dict[str, Any]:
 
 
 def inline_html(text: str) -> str:
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+    """Escaped text, with Markdown's `code` and *emphasis*."""
+    marks = r"`([^`]+)`|(?<!\w)\*(\w[\w ]*)\*(?!\w)"
+    return re.sub(marks, lambda m: f"<code>{m[1]}</code>" if m[1] else f"<i>{m[2]}</i>", escape(text))

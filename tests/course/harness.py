@@ -84,6 +84,5 @@ class Student:
         verdict, answer = self.check(question), self.variables[question]
         self.variables.clear()
         self.variables.update(before)
-        if not callable(answer):
-            self.check(question)
+        self.variables["check"]._carried.pop(question, None)
         return verdict, answer

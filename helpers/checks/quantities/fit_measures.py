@@ -7,9 +7,8 @@ import pandas as pd
 from helpers.checks.model import Model, quantity
 from helpers.checks.quantities.errors import baseline, baseline_rmse, rmse
 from helpers.checks.quantities.fitting import INTERCEPT, actual, fit, predictions
-from helpers.checks.quantities.inference import as_shown
 from helpers.checks.quantities.variation import r_squared, sse, sst
-from helpers.checks.quantity import Mistake, Quantity
+from helpers.checks.quantity import Mistake, Quantity, as_shown
 from helpers.errors import DataError
 from helpers.ols import Fit
 from helpers.validation import metrics

@@ -11,7 +11,7 @@ from helpers.checks.model import Model, quantity
 from helpers.checks.quantities.errors import errors
 from helpers.checks.quantities.fitting import INTERCEPT, actual, coefficient, coefficients, fit
 from helpers.checks.quantities.variation import sse, sst
-from helpers.checks.quantity import Mistake, Quantity
+from helpers.checks.quantity import Mistake, Quantity, as_shown
 from helpers.ols import Fit
 from helpers.ols.columns import Array
 
@@ -19,12 +19,6 @@ QUARTILES = [0, 0.25, 0.5, 0.75, 1]
 PERCENTILES = (
     "This gives fractions to `np.percentile`, which counts from 0 to 100. For fractions, use `np.quantile`."
 )
-
-
-def as_shown(shown: Quantity) -> Quantity:
-    """A value that is read from a printout or a plot, so that no slip in computing it explains an answer."""
-    data = tuple(source for source in shown.sources if source.redraw)
-    return Quantity(lambda *values: shown.given(dict(zip(data, values, strict=True))), data)
 
 
 @quantity("04_lm_output")

@@ -6,14 +6,9 @@ import pandas as pd
 from helpers.checks.model import Model, quantity
 from helpers.checks.quantities.errors import errors
 from helpers.checks.quantities.fitting import fit
-from helpers.checks.quantity import Mistake, Quantity
+from helpers.checks.quantity import Mistake, Quantity, as_shown
 from helpers.ols import Fit, lm
 from helpers.ols.qr import least_squares
-
-
-def shown_fit(model: Model) -> Quantity:
-    """The fit without its mistakes, for a label read from its output: a wrong fit matches one by chance."""
-    return Quantity(lambda parts: lm(model.formula, parts["train"]), (model.sample.parts,))
 
 
 @quantity("06_diagnostics")
@@ -147,7 +142,7 @@ def most_influential(model: Model) -> Quantity:
         runner_up(3),
     )
     return Quantity(
-        lambda fit: str(fit.influence()["cooks_distance"].idxmax()), (shown_fit(model),), mistakes
+        lambda fit: str(fit.influence()["cooks_distance"].idxmax()), (as_shown(fit(model)),), mistakes
     )
 
 

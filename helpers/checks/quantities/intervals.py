@@ -8,8 +8,8 @@ from scipy import special
 
 from helpers.checks.model import Model, quantity
 from helpers.checks.quantities.fitting import actual, coefficient, column, fit, predicted_for
-from helpers.checks.quantities.inference import PERCENTILES, as_shown, df_residual, rse, standard_error
-from helpers.checks.quantity import Mistake, Quantity, constant
+from helpers.checks.quantities.inference import PERCENTILES, df_residual, rse, standard_error
+from helpers.checks.quantity import Mistake, Quantity, as_shown, constant
 from helpers.ols import Fit, diagnostics, inference
 from helpers.ols.columns import Array
 from helpers.validation import bootstrap

@@ -10,8 +10,7 @@ from scipy import special
 from helpers.checks.model import Model, quantity
 from helpers.checks.quantities.errors import baseline_rmse, rmse_of
 from helpers.checks.quantities.fitting import INTERCEPT, fit
-from helpers.checks.quantities.influence import shown_fit
-from helpers.checks.quantity import Mistake, Quantity
+from helpers.checks.quantity import Mistake, Quantity, as_shown
 from helpers.ols import Fit, lm
 from helpers.validation import cross_validate, rmse
 
@@ -122,7 +121,7 @@ def weakest_predictor(model: Model) -> Quantity:
             lambda _: INTERCEPT,
         ),
     )
-    return Quantity(lambda fit: table(fit)["t value"].abs().idxmin(), (shown_fit(model),), mistakes)
+    return Quantity(lambda fit: table(fit)["t value"].abs().idxmin(), (as_shown(fit(model)),), mistakes)
 
 
 def _pair(model: Model, other: str) -> tuple[Quantity, Quantity]:
