@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from helpers.errors import DataError, listed
+from helpers.ols.numbers import format_together
 
 Array = NDArray[Any]
 LOGICAL = ("FALSE", "TRUE")
@@ -54,7 +55,9 @@ def label(value: Any) -> str:
     """A level's name. Whole numbers have no decimals, so that 4 and 4.0 are one level."""
     if isinstance(value, bool | np.bool_):
         return LOGICAL[bool(value)]
-    return f"{value:.15g}" if isinstance(value, float | np.floating) else str(value)
+    if not isinstance(value, float | np.floating):
+        return str(value)
+    return f"{value:.15g}" if abs(float(value)) >= 0.001 else format_together([float(value)], 15)[0]
 
 
 def factor_of(values: Any) -> Factor:

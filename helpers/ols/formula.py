@@ -45,7 +45,7 @@ def read_formula(text: str, columns: tuple[str, ...]) -> Formula:
     algebra = _with_placeholders(right, variables, others)
     try:
         expanded = DefaultFormulaParser().get_terms(algebra).root
-    except FormulaicError as error:
+    except (FormulaicError, TypeError) as error:
         raise FormulaError(f"The terms of {text!r} cannot be expanded. Put arithmetic in I().") from error
     if len(expanded) > MOST_TERMS:
         raise FormulaError(f"{text!r} has {len(expanded):,} terms. The limit is {MOST_TERMS:,}.")

@@ -15,6 +15,7 @@ from helpers.ols.columns import Array
 
 # A column is aliased when the columns before it explain all but this share of its length.
 ALIASED = 1e-11
+SUSPECT, ROUNDING = 1e-7, 1e-14
 BLOCK_CELLS = 2**15  # rows are taken in blocks that fit the processor's cache
 
 
@@ -51,9 +52,20 @@ def least_squares(X: Array, y: Array, weights: Array | None = None) -> Solution:
     R = _triangle(X, y, weights)
     kept = np.arange(X.shape[1])
     lengths = np.linalg.norm(R[:, :-1], axis=0)
-    while (aliased := np.flatnonzero(np.abs(R.diagonal()[:-1]) <= ALIASED * lengths[kept])).size:
-        kept, R = np.delete(kept, aliased[0]), _without_column(R, aliased[0])
+    while (j := _first_aliased(R, lengths[kept])) is not None:
+        kept, R = np.delete(kept, j), _without_column(R, j)
     return Solution(kept, R[:-1, :-1], R[:-1, -1], float(R[-1, -1] ** 2))
+
+
+def _first_aliased(R: Array, lengths: Array) -> int | None:
+    """R's diagonal holds the length of each column's part that the columns before it do not explain."""
+    left = np.abs(R.diagonal()[:-1])
+    for j in np.flatnonzero(left <= SUSPECT * lengths).tolist():
+        # When large multiples of other columns cancel to give this one, their rounding error is left over.
+        parts = np.abs(solve_triangular(R[:j, :j], R[:j, j], check_finite=False)) @ lengths[:j] if j else 0
+        if left[j] <= max(ALIASED * lengths[j], ROUNDING * parts):
+            return j
+    return None
 
 
 def _triangle(X: Array, y: Array, weights: Array | None) -> Array:
