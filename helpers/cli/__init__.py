@@ -23,6 +23,8 @@ for command in (
 
 def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    # jsonschema takes a second to load this optional checker of web addresses, which nothing here uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         app(prog_name="heldout")
     except (HeldOutError, OSError) as error:

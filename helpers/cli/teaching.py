@@ -71,6 +71,8 @@ def _grade(
         from helpers.grading.course import Course
 
         course = Course.at(folder)
+        if course.is_busy():
+            print("Waiting for another run in this course to finish.", flush=True)
         graded = commands.grade(course, name, workers, download, track=_progress_bar, **flags)
     counts = Counter(each.result.status for each in graded.everyone)
     tally = ", ".join(f"{counts[status]} {status}" for status in ("graded", "repaired", "held"))

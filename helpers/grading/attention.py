@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from helpers.checks.verdict import Status
 from helpers.grading.course import Course
 from helpers.grading.master import Master
+from helpers.grading.result import STOPPED
 from helpers.grading.standings import Standing
 
 
@@ -18,6 +19,8 @@ class Matter:
 def matters(course: Course, master: Master, everyone: list[Standing]) -> list[Matter]:
     graded = [each for each in everyone if not each.held]
     present = set(course.students(master.name))
+    # Moodle numbers its students afresh for each assignment, so earlier folders say nothing of this one.
+    on_moodle = any(each.origin and each.origin.lms == "moodle" for each in everyone)
     by_id = defaultdict(list)
     for each in graded:
         by_id[each.result.typed_id].append(_who(each))
@@ -30,13 +33,20 @@ def matters(course: Course, master: Master, everyone: list[Standing]) -> list[Ma
         "A test broke, so check the mark": [
             f"{_who(e)}: {fault}" for e in graded for fault in e.result.faults
         ],
+        "Lost a question to a crash or the time limit": [
+            _who(each)
+            for each in graded
+            if any(a.mistake.startswith(STOPPED) for a in each.result.answers.values())
+        ],
         "Changed since you marked it, so confirm the mark in formgrader": [
             f"{_who(each)}: {', '.join(each.to_review)}" for each in graded if each.to_review
         ],
         "Marks from a submission that is no longer there": [
             _who(e) for e in graded if e.student not in present
         ],
-        "No submission": sorted(set(course.everyone()) - {each.student for each in everyone}),
+        "No submission": []
+        if on_moodle
+        else sorted(set(course.everyone()) - {each.student for each in everyone}),
         "Nothing attempted": [_who(each) for each in graded if master.max_auto_score and blank(each)],
         "Sharing a student id, and so their data": [
             f"{typed!r}: {', '.join(who)}" for typed, who in by_id.items() if typed and len(who) > 1
@@ -49,4 +59,4 @@ def matters(course: Course, master: Master, everyone: list[Standing]) -> list[Ma
 
 
 def _who(each: Standing) -> str:
-    return each.student if each.name == each.student else f"{each.name} ({each.student})"
+    return each.student if each.student.startswith(each.name) else f"{each.name} ({each.student})"

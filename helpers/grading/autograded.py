@@ -45,7 +45,7 @@ def graded_notebook(
         cells.append(cell)
     notebook = master.as_notebook(cells)
     notebook["metadata"] = master.metadata | {"heldout": {"notes": notes}}
-    return json.dumps(notebook, indent=1).encode()
+    return json.dumps(notebook).encode()
 
 
 def _add_verdict(cell: Json, marked: Marked, points: float) -> None:

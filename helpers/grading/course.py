@@ -2,13 +2,14 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from functools import cache, cached_property
 from pathlib import Path
 
 import nbformat
-from filelock import BaseFileLock, FileLock
+from filelock import BaseFileLock, FileLock, Timeout
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import parse_utc
 from traitlets.config.loader import Config, PyFileConfigLoader
@@ -77,6 +78,11 @@ class Course:
         """Held while marks or reports are written. The system releases it if the holder is killed."""
         (self.root / ".heldout").mkdir(exist_ok=True)
         return FileLock(self.root / ".heldout" / "lock")
+
+    def is_busy(self) -> bool:
+        with suppress(Timeout), self.lock.acquire(timeout=0):
+            return False
+        return True
 
     def settings(self, allow_unconfined: bool = False) -> Settings:
         chosen = dict(self.config.get("HeldOut", {}))

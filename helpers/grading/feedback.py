@@ -32,6 +32,7 @@ def feedback_page(course: Course, master: Master, standing: Standing, cells: dic
         commented = dict.fromkeys([*master.answers_of[each], each])
         return {
             "title": each.title or each.id,
+            "prompt": each.prompt,
             "points": each.points,
             "score": score,
             "is_code": each.role is Role.TEST,

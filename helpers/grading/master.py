@@ -25,6 +25,7 @@ class MasterCell:
     released: Json  # the cell as students get it
     full_source: str  # with the solution or the hidden tests
     title: str  # the nearest heading above
+    prompt: str  # the text under that heading, without the hints
 
     @property
     def source(self) -> str:
@@ -87,12 +88,17 @@ class Master:
 
     @classmethod
     def of(cls, name: str, notebook: str, full: Json, released: Json, files: dict[str, bytes]) -> "Master":
-        cells, title = [], ""
+        cells, title, prompt = [], "", ""
         for whole, cell in zip(full["cells"], released["cells"], strict=True):
             cell = cell | {"source": "".join(cell["source"])}
             if cell["cell_type"] == "markdown" and not cell["metadata"].get("nbgrader", {}).get("solution"):
-                title = [title, *re.findall(r"(?m)^#+ +(.+)", cell["source"])][-1]
-            cells.append(MasterCell(cell, "".join(whole["source"]), title))
+                # A comment in a block of code is no heading.
+                headings = [m for m in re.finditer(r"(?ms)^```.*?^```|^#+ +([^\n]+)", cell["source"]) if m[1]]
+                title = headings[-1][1] if headings else title
+                prompt = re.sub(
+                    r"(?s)<details>.*?</details>", "", cell["source"][headings[-1].end() if headings else 0 :]
+                )
+            cells.append(MasterCell(cell, "".join(whole["source"]), title, prompt.strip()))
         return cls(name, notebook, tuple(cells), released["metadata"], files)
 
     @cached_property

@@ -19,7 +19,7 @@ TEMPLATES = jinja2.Environment(
     undefined=jinja2.StrictUndefined,
 )
 TEMPLATES.filters["inline"] = lambda text: Markup(inline_html(text))
-TEMPLATES.filters["markdown"] = lambda text: Markup(mistune.markdown(text, escape=True))
+TEMPLATES.filters["markdown"] = cache(lambda text: Markup(mistune.markdown(text, plugins=["table"])))
 TEMPLATES.filters["points"] = lambda number: f"{round(number, 2):g}"
 
 

@@ -39,11 +39,18 @@ def for_students(master: NotebookNode, name: str, exam: bool = False) -> Noteboo
         cell.source = (
             _sealed(cell.source, points, exam) if cell.cell_type == "code" else cell.source
         ).rstrip()
-        if "sealed=" in cell.source or cell.source.startswith("check.score("):
-            cell.metadata.jupyter = {"source_hidden": True}  # folded to its first line
+        if cell.cell_type == "code" and (label := _label(cell.source)):
+            # Folded to its first line: a check's formula can give a question away.
+            cell.source, cell.metadata.jupyter = f"# {label}\n{cell.source}", {"source_hidden": True}
         # By this, grading knows a cell that was pasted from another assignment, or edited.
         cell.metadata.heldout = {"assignment": name, "digest": digest(cell.source)}
     return stock.ComputeChecksums().preprocess(notebook, {})[0]
+
+
+def _label(source: str) -> str:
+    if names := checked_names(source):
+        return f"Run this cell to check {' and '.join(names)}."
+    return "Run this cell to see your score." if "check.score" in dict(calls(source)) else ""
 
 
 def _sealed(source: str, points: dict[str, float], exam: bool) -> str:

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from helpers.errors import CourseError
 
 FORMAT = 1
+STOPPED = "wrote code that"  # begins the name of the mistake when an answer crashed or never ended
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from helpers.grading.intake import Held
 from helpers.grading.judge import Judge, Marked, Remote
 from helpers.grading.master import Master, Role
 from helpers.grading.repair import Step
+from helpers.grading.result import STOPPED
 from helpers.grading.sandbox.process import Stopped, student_process
 from helpers.grading.settings import Settings
 
@@ -115,7 +116,5 @@ class _Runner:
         for at, cause in self.causes.items():
             if at == self.at or self.steps[at].of in answers:
                 name = (test.checks or [test.id])[0]
-                return Marked(
-                    0, Verdict(name, Status.NOT_YET, f"Your code {cause}.", f"wrote code that {cause}")
-                )
+                return Marked(0, Verdict(name, Status.NOT_YET, f"Your code {cause}.", f"{STOPPED} {cause}"))
         return judge.mark(test)

@@ -23,6 +23,7 @@ def fit_line(
     level: float = 0.95,
     span: tuple[float, float] | None = None,
     color: str = BLUE,
+    marker: str = "o",
     label: str | None = None,
 ) -> Axes:
     """The rows of `data` and the curve of a fit to one column, over the data's range or over `span`.
@@ -40,7 +41,7 @@ def fit_line(
             "linewidth": 0,
         }
         ax.fill_between(grid[x], limits["lwr"], limits["upr"], label=f"{level:.0%} {band} band", **look)
-    ax.scatter(data[x], fit.actual(data), color=color, alpha=0.75, label=label, zorder=3)
+    ax.scatter(data[x], fit.actual(data), color=color, marker=marker, alpha=0.75, label=label, zorder=3)
     ax.plot(grid[x], fit.predict(grid), color=INK, zorder=4)
     ax.set(xlabel=x, ylabel=fit.response, title=" ".join(omitted_note(fit.n_omitted)))
     if bands or label:

@@ -9,13 +9,15 @@ def lowess(x: Array, y: Array, span: float = 2 / 3, passes: int = 3) -> tuple[Ar
     """Sorted x and the smooth there: a line through each point's neighbours, refitted without outliers."""
     order = np.argsort(x, kind="stable")
     x, y = x[order], y[order]
-    neighbours = min(len(x), max(2, int(span * len(x) + 1e-7)))
     anchors = _anchors(x)
+    dx = x - x[anchors, None]  # a row for each anchor
+    distance = np.abs(dx)
+    k = min(len(x), max(2, int(span * len(x) + 1e-7))) - 1
+    reach = np.partition(distance, k, axis=1)[:, [k]]
+    nearness = np.clip(1 - (distance / np.maximum(reach, 1e-90)) ** 3, 0, None) ** 3
     trust = np.ones(len(x))
     for _ in range(passes + 1):
-        smooth = np.interp(
-            x, x[anchors], [_local_line(x - x[i], y, neighbours, trust, y[i]) for i in anchors]
-        )
+        smooth = np.interp(x, x[anchors], _local_lines(dx, y, nearness * trust, y[anchors]))
         misses = np.abs(y - smooth)
         if (cutoff := 6 * np.median(misses)) <= 1e-7 * misses.mean():
             break
@@ -34,14 +36,12 @@ def _anchors(x: Array) -> list[int]:
     return anchors
 
 
-def _local_line(dx: Array, y: Array, neighbours: int, trust: Array, fallback: float) -> float:
-    distance = np.abs(dx)
-    reach = np.partition(distance, neighbours - 1)[neighbours - 1]
-    w = trust * (np.clip(1 - (distance / reach) ** 3, 0, None) ** 3 if reach else distance == 0)
-    if not w.any():
-        return fallback
-    w /= w.sum()
-    centred = dx - w @ dx
-    variance = w @ centred**2
-    slope = (w * centred) @ y / variance if np.sqrt(variance) > 1e-3 * (dx[-1] - dx[0]) else 0
-    return float(w @ y - slope * (w @ dx))
+@np.errstate(divide="ignore", invalid="ignore")
+def _local_lines(dx: Array, y: Array, weights: Array, fallback: Array) -> Array:
+    """The level at each anchor of the weighted least squares line around it."""
+    w = weights / weights.sum(axis=1, keepdims=True)
+    middle = np.sum(w * dx, axis=1)
+    centred = dx - middle[:, None]
+    variance = np.sum(w * centred**2, axis=1)
+    slope = np.where(np.sqrt(variance) > 1e-3 * np.ptp(dx[0]), (w * centred) @ y / variance, 0)
+    return np.where(weights.any(axis=1), w @ y - slope * middle, fallback)

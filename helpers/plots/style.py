@@ -36,6 +36,11 @@ def axes_or_new(ax: Axes | None) -> Axes:
 
 
 def png(figure: Figure) -> bytes:
+    """The layout is settled once, and then left. Otherwise saving draws the figure twice."""
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+        with plt.rc_context({"figure.autolayout": False}):
+            figure.set_layout_engine(None)
     buffer = BytesIO()
     figure.savefig(buffer, format="png", metadata={"Software": None}, pil_kwargs={"compress_level": 3})
     return buffer.getvalue()

@@ -48,7 +48,6 @@ def explore(draw: Callable[..., None], sliders: list[Slider], alt: str, panels: 
         return drawn
 
     still = redraw()
-    figure.set_layout_engine("none")  # the frame stays still, and a redraw costs half as much
     for control in controls:
         control.observe(redraw, "value")
     view = {

@@ -2,6 +2,7 @@
 
 import json
 import socket
+import sysconfig
 import time
 from pathlib import Path
 
@@ -37,12 +38,14 @@ def test_code_reaches_nothing_outside_its_scratch_folder(tmp_path, fork):
     (secret := tmp_path / "secret.txt").write_text("the instructor's")
     mode = secret.stat().st_mode
     master = room.root / "source" / NAME / f"{NAME}.ipynb"
+    installed = Path(sysconfig.get_path("purelib")).glob(f"heldout_course/source/{NAME}/*.ipynb")
     with socket.create_server(("127.0.0.1", 0)) as tcp, socket.socket(type=socket.SOCK_DGRAM) as udp:
         udp.bind(("127.0.0.1", 0))
         refused = [
             *(f"open({str(path)!r}).read()" for path in (master, secret, room.root / "gradebook.db")),
             f"open({str(ROOT / 'source' / NAME / master.name)!r}).read()",
             f"open({str(room.root / 'submitted/other' / NAME / master.name)!r}).read()",
+            *(f"open({str(path)!r}).read()" for path in installed),
             f"os.listdir({str(room.root)!r})",
             f"open({str(tmp_path / 'new.txt')!r}, 'w')",
             f"os.remove({str(secret)!r})",

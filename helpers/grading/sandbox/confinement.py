@@ -1,6 +1,7 @@
 """What a student's process may use and reach. Restrictions pass to its children and cannot be lifted."""
 
 import os
+import site
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,6 +10,9 @@ from helpers.errors import CourseError
 from helpers.grading.sandbox import linux
 from helpers.grading.settings import MEGABYTE, Settings
 from helpers.material import INSTALLED, MATERIAL, PACKAGE
+
+if sys.platform != "win32":
+    import resource
 
 SYSTEM = (
     "/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types", "/etc/fonts",
@@ -33,7 +37,6 @@ def require_confinement(settings: Settings) -> None:
 def restrict(scratch: str, settings: Settings) -> None:
     if sys.platform == "win32":
         return
-    import resource
 
     limits = {resource.RLIMIT_FSIZE: settings.file_mb * MEGABYTE, resource.RLIMIT_CORE: 0}
     if sys.platform == "linux":
@@ -56,7 +59,10 @@ def restrict(scratch: str, settings: Settings) -> None:
 
 def _readable(libraries: list[str], settings: Settings) -> Iterator[str]:
     """The system's programs, Python's libraries and `helpers`, less any private folder inside them."""
-    private = [os.path.realpath(path) for path in (*settings.private, str(INSTALLED), str(MATERIAL))]
+    # Any installation has a copy of the masters, an editable one included.
+    folders = (*libraries, *site.getsitepackages([sys.base_prefix]))
+    installed = filter(os.path.exists, (f"{folder}/{INSTALLED.name}" for folder in folders))
+    private = [os.path.realpath(path) for path in (*settings.private, str(MATERIAL), *installed)]
     python = [f"{p}/{part}" for p in {sys.prefix, sys.base_prefix} for part in ("bin", "lib", "pyvenv.cfg")]
     pending = list({os.path.realpath(path) for path in (*SYSTEM, *python, *libraries, str(PACKAGE))})
     seen = set(private)

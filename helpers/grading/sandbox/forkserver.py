@@ -24,9 +24,10 @@ REHEARSAL = """
 import matplotlib.pyplot as plt
 from helpers import cross_validate, datasets, lm, load, plots
 from helpers.checks import begin
-rows = [load(name) for name in datasets.CATALOG][0].dropna()
+everything = [load(name) for name in datasets.CATALOG]
+rows, _ = begin("rehearsal").draw("airquality", 50, train=0.8, columns=["ozone", "temp"])
 fit = lm("ozone ~ temp", rows)
-print(fit.summary(), rows.describe(), rows.head())
+print(fit.summary(), fit.coef, fit.predict(rows).abs().mean(), rows.describe())
 plots.fit_line(fit, rows, bands="confidence")
 plots.show("")
 rows.head()
@@ -34,6 +35,7 @@ rows.head()
 
 
 def serve(control: socket.socket) -> None:
+    gc.disable()  # imports make much that lasts, and little to collect
     shell = new_shell()
     shell.run_cell(REHEARSAL).raise_error()
     shell.reset(new_session=True)
@@ -64,6 +66,7 @@ def serve(control: socket.socket) -> None:
 def _be_the_kernel(shell: Shell, connection: socket.socket) -> None:
     try:
         os.setsid()
+        gc.enable()
         Kernel(shell, Channel(connection.makefile("rb"), connection.makefile("wb"))).serve()
     except Exception:
         traceback.print_exc()

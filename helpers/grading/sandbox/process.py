@@ -1,6 +1,7 @@
 """Start a student's process, talk to it under a time limit, and end it with all its children."""
 
 import json
+import math
 import os
 import re
 import signal
@@ -9,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
@@ -29,7 +31,7 @@ SLOW_IMPORTS = {
     r"widgets": ["helpers.plots.widgets"],
     r"seaborn": ["seaborn"],
 }
-SYSTEM_VARIABLES = ("SYSTEMROOT", "COMSPEC", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
+SYSTEM_VARIABLES = ("SYSTEMROOT", "COMSPEC", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 START_SECONDS = 300
 _threads = threading.local()
 
@@ -44,29 +46,34 @@ class Stopped(Exception):
 
 class Process:
     def __init__(self, channel: Channel, kill: Callable[[], None]) -> None:
-        self._channel, self._kill = channel, kill
-        self._alive = threading.Lock()
+        self._channel, self._deadline = channel, math.inf
+        self._ending = threading.Event()
+        self._watchdog = threading.Thread(target=self._watch, args=[kill], daemon=True)
+        self._watchdog.start()
+
+    def _watch(self, kill: Callable[[], None]) -> None:
+        while not self._ending.wait(0.05) and time.monotonic() < self._deadline:
+            pass
+        kill()
 
     def kill(self) -> None:
-        if self._alive.acquire(blocking=False):
-            self._kill()
+        self._ending.set()
+        self._watchdog.join()
 
     def ask(self, do: str, seconds: float, **request: Any) -> Any:
-        watchdog, at = threading.Timer(seconds, self.kill), None
-        watchdog.daemon = True
-        watchdog.start()
+        self._deadline, at = time.monotonic() + seconds, None
         try:
             self._channel.send(do=do, **request)
             while "reply" not in (message := self._channel.receive()):
                 at = int(message["at"])
             return message["reply"]
-        except (EOFError, OSError, ValueError, KeyError, TypeError, RecursionError):
-            late = self._alive.locked()
+        except (EOFError, OSError, ValueError, KeyError, TypeError, RecursionError, OverflowError):
+            late = time.monotonic() >= self._deadline
             raise Stopped(
                 f"did not finish in {seconds:g} seconds" if late else "crashed Python", at
             ) from None
         finally:
-            watchdog.cancel()
+            self._deadline = math.inf
 
 
 @contextmanager
@@ -108,7 +115,8 @@ def _forked(scratch: str, code: str) -> Iterator[Process]:
     def kill() -> None:
         with suppress(OSError):
             control.send(b"x")
-        ours.shutdown(socket.SHUT_RDWR)
+        with suppress(OSError):
+            ours.shutdown(socket.SHUT_RDWR)
 
     with ours, ours.makefile("rb") as reader:
         writer = ours.makefile("wb")

@@ -108,6 +108,9 @@ class Shell(InteractiveShell):
         lines = traceback.format_exception_only(error)
         OUTPUTS.items.append({"ename": type(error).__name__, "evalue": "".join(lines).strip()[:2000]})
 
+    def _format_exception_for_storage(self, exception: BaseException, *args: Any, **kwargs: Any) -> Any:
+        return {}
+
     def showsyntaxerror(self, *args: Any, **kwargs: Any) -> None:
         self.showtraceback()
 
