@@ -3,8 +3,9 @@
 Names load on first use, so that the command line starts without NumPy.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from helpers.lazy import on_first_use
 
 if TYPE_CHECKING:
     from helpers.datasets import *  # noqa: F403
@@ -25,14 +26,7 @@ _HOMES = {
         "train_test_table",
     ],
 }
-__all__ = [name for names in _HOMES.values() for name in names]
-
-
-def __getattr__(name: str) -> Any:
-    for home, names in _HOMES.items():
-        if name in names:
-            return getattr(import_module(f"helpers.{home}"), name)
-    raise AttributeError(f"module 'helpers' has no attribute {name!r}")
+__all__, __getattr__ = on_first_use(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

@@ -1,7 +1,13 @@
 """Checks that say which mistake a wrong answer made. docs/writing-questions.md shows how to use them."""
 
-from helpers.checks.checker import Checker, begin
-from helpers.checks.model import list_quantities
-from helpers.checks.quantity import Mistake, Quantity
+from typing import TYPE_CHECKING
 
-__all__ = ["Checker", "Mistake", "Quantity", "begin", "list_quantities"]
+from helpers.lazy import on_first_use
+
+if TYPE_CHECKING:
+    from helpers.checks.checker import Checker as Checker
+    from helpers.checks.checker import begin as begin
+    from helpers.checks.checker import list_quantities as list_quantities
+
+# The process that records marks needs only the verdicts, and so starts without pandas.
+__all__, __getattr__ = on_first_use(__name__, {"checker": ["Checker", "begin", "list_quantities"]})

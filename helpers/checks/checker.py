@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from inspect import signature
 from typing import Any, Protocol
 
 import pandas as pd
@@ -13,7 +14,7 @@ from helpers.checks.choices import judge_choice, unseal
 from helpers.checks.comparison import Precision
 from helpers.checks.diagnosis import Carried, check_form, diagnose, unattempted
 from helpers.checks.functions import FunctionQuestion, judge_predictor
-from helpers.checks.model import Model
+from helpers.checks.model import REGISTER, Model
 from helpers.checks.quantity import Quantity, constant
 from helpers.checks.samples import Sample, normal_id, seed_for
 from helpers.checks.verdict import LOOKS, CheckFailed, Status, Verdict, box
@@ -56,6 +57,14 @@ def begin(assignment: str, student_id: object = "", *, exam: bool = False) -> "C
     """The checker for the calling notebook. The assignment's name and the id pick the student's data."""
     variables = sys._getframe(1).f_globals
     return Checker(assignment, normal_id(student_id), variables.get(HOST) or Kernel(variables), exam)
+
+
+def list_quantities() -> None:
+    """Print everything that `check.model(...)` can be asked for."""
+    for name, recipe in sorted(REGISTER.items()):
+        parameters = list(signature(recipe).parameters.values())[1:]
+        arguments = ", ".join(str(each.replace(annotation=each.empty)) for each in parameters)
+        print(f"{name}({arguments})\n    {(recipe.__doc__ or '').splitlines()[0]}")
 
 
 class Checker:

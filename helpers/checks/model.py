@@ -62,14 +62,6 @@ def quantity(lesson: str) -> Callable[[Recipe[P]], Recipe[P]]:
     return register
 
 
-def list_quantities() -> None:
-    """Print everything that `check.model(...)` can be asked for."""
-    for name, recipe in sorted(REGISTER.items()):
-        parameters = list(signature(recipe).parameters.values())[1:]
-        arguments = ", ".join(str(each.replace(annotation=each.empty)) for each in parameters)
-        print(f"{name}({arguments})\n    {(recipe.__doc__ or '').splitlines()[0]}")
-
-
 def _key(value: Any) -> object:
     if isinstance(value, dict):
         return frozenset((name, _key(item)) for name, item in value.items())
