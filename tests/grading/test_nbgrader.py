@@ -7,11 +7,13 @@ import shutil
 import nbformat
 import pytest
 from nbclient import NotebookClient
+from nbgrader.converters import Autograde, GenerateAssignment
+from nbgrader.coursedir import CourseDirectory
 
 from helpers.grading.bundle import released_files
 from tests.course.harness import ASSIGNMENTS, ROOT
 from tests.course.test_assignments import tries
-from tests.grading.classroom import FULL, NAME, Classroom, Notebook, lost, master
+from tests.grading.classroom import ENVIRONMENT, FULL, NAME, Classroom, Notebook, lost, master
 
 FILE = f"{NAME}.ipynb"
 KERNEL_FEATURES = {
@@ -59,7 +61,7 @@ def test_a_whole_round_through_the_exchange(tmp_path):
 
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)
-def test_stock_nbgrader_with_a_real_kernel_gives_the_same_marks(tmp_path, name):
+def test_stock_nbgrader_with_a_real_kernel_gives_the_same_marks(tmp_path, monkeypatch, name):
     # Every second question is wrong, so that right, wrong and carried-forward answers are all compared.
     wrong = dict(list({each.question: each.code for each in tries(name) if each.mistake}.items())[::2])
     answers = {question: f"{Notebook(name)[question]['source']}\n{code}" for question, code in wrong.items()}
@@ -69,10 +71,10 @@ def test_stock_nbgrader_with_a_real_kernel_gives_the_same_marks(tmp_path, name):
     if name == NAME:
         ours.submit("magic", Notebook(**KERNEL_FEATURES).after("baseline_mae", "baseline_mae = _"))
     stock = Classroom(tmp_path / "stock")
-    (stock.root / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'heldout'")
     shutil.copytree(ours.root / "submitted", stock.root / "submitted")
-    stock.run("nbgrader", "generate_assignment", name)
-    stock.run("nbgrader", "autograde", name)
+    monkeypatch.setenv("PATH", ENVIRONMENT["PATH"])
+    for step in (GenerateAssignment, Autograde):  # given no configuration
+        step(CourseDirectory(root=str(stock.root), course_id="heldout", assignment_id=name)).start()
     ours.grade(name)
 
     def automatic(room):
