@@ -23,6 +23,10 @@ class Model:
     sample: Sample
     made: dict[object, Quantity] = field(default_factory=dict)
 
+    @property
+    def response(self) -> str:
+        return self.formula.partition("~")[0].strip()
+
     def rows(self, on: str = "train") -> Quantity:
         """The student's "train", "test" or "all" rows."""
         if on not in self.sample.rows:

@@ -19,7 +19,8 @@ TEMPLATES = jinja2.Environment(
     undefined=jinja2.StrictUndefined,
 )
 TEMPLATES.filters["inline"] = lambda text: Markup(inline_html(text))
-TEMPLATES.filters["markdown"] = cache(lambda text: Markup(mistune.markdown(text, plugins=["table"])))
+_markdown = mistune.create_markdown(escape=True, plugins=["table"])
+TEMPLATES.filters["markdown"] = cache(lambda text: Markup(_markdown(text)))
 TEMPLATES.filters["points"] = lambda number: f"{round(number, 2):g}"
 
 
