@@ -200,7 +200,7 @@ def what_is_off(answer: Any, value: Any, precision: Precision) -> str:
         return "That is not it, and it matches no common mistake. Read your output again, and try the hints."
     reading, target = readings(answer, value)[0], np.asarray(value, float)
     if np.any(~np.isfinite(reading) & np.isfinite(target)):
-        return "This holds NaN or infinity. Subtracting two Series with different row labels gives NaN."
+        return "This holds NaN or infinity. Was every row filled in, and did the row labels match?"
     others = {"The size is right and the sign is not.": -reading}
     others |= {f"This is {10**k:,} times too large. Check the units.": reading / 10**k for k in (1, 2, 3)}
     others |= {f"This is {10**k:,} times too small. Check the units.": reading * 10**k for k in (1, 2, 3)}
@@ -213,9 +213,11 @@ def what_is_off(answer: Any, value: Any, precision: Precision) -> str:
     if not precision.within and np.allclose(reading, target, rtol=0.01, atol=typical / 100, equal_nan=True):
         return (
             "This is close, but not close enough. Look for a small difference in method, such as n for "
-            "n - 1, or for a number that was rounded along the way."
+            "n - 1 or other rows, or for a number that was rounded along the way."
         )
     off = _off(reading, value, precision.margin(target) + _noise(value))
     if isinstance(value, pd.Series) and 2 * off.sum() <= off.size and off.sum() <= 3:
-        return f"The value for {listed(value.index[off], 3)} is off. The rest are right."
+        # A function was given its rows under other labels, so only names are worth quoting.
+        which = f"{off.sum()} of the rows" if value.index.dtype.kind == "i" else listed(value.index[off])
+        return f"The value for {which} is off. The rest are right."
     return "The form is right but the value is not, and it matches no common mistake. Try the hints."

@@ -118,7 +118,8 @@ def fold_labels(data: pd.DataFrame, complete: Array, folds: Any, seed: int, grou
     if leave_one_out:
         return units + (not in_order)
     if not isinstance(folds, int | np.integer) or not 2 <= folds + in_order <= count:
-        raise DataError(f"folds must be a whole number from 2 to {count - in_order} here, not {folds!r}.")
+        what = "periods" if in_order else "rows" if group is None else "groups"
+        raise DataError(f"With {count} {what}, folds must be from 2 to {count - in_order}, not {folds!r}.")
     if in_order:
         return units * (folds + 1) // count
     return (Sampler(seed).sample(count, count) % folds + 1)[units]

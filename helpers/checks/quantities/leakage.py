@@ -126,7 +126,7 @@ def screened_rmse(model: Model, keep: int, folds: Any = 5, seed: int = 1) -> Qua
 
     The model is written `y ~ 1`, and every other column of its sample is a candidate.
     """
-    response = model.formula.partition("~")[0].strip()
+    response = model.response
 
     def choose(rows: pd.DataFrame, signed: bool = False) -> str:
         r = _correlations(rows, response)
