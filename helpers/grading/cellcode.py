@@ -70,6 +70,15 @@ def bound_names(source: str, placeholders: bool = False) -> set[str]:
     return names
 
 
+def added_code(edited: str, original: str) -> str:
+    """The statements that an edit added, apart from any that use the checks."""
+    before = {ast.unparse(node) for node in parsed(original).body}
+    after = (ast.unparse(node) for node in parsed(edited).body)
+    return "\n".join(
+        text for text in after if text not in before and not re.search(r"\b(check|begin)\b", text)
+    )
+
+
 def marked_lines(source: str, region: str) -> set[int]:
     """The numbers, from 1, of the lines between nbgrader's BEGIN and END markers for `region`."""
     inside, lines = False, set()

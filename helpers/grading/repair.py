@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from helpers.errors import listed
-from helpers.grading.cellcode import bound_names, calls, is_placeholder, parsed
+from helpers.grading.cellcode import added_code, bound_names, calls, is_placeholder, parsed
 from helpers.grading.master import Json, Master, MasterCell, Role
 from helpers.grading.recognition import Recognised
 
@@ -83,6 +83,10 @@ class _Layout:
             self.repairs["restored deleted cells"].append(each.id)
         elif each.id and not any(copy.untouched for copy in copies):
             self.repairs["restored edited cells"].append(each.id)
+            if each.is_code and (added := added_code(copies[-1].source, each.source)):
+                # Editors other than JupyterLab let students add imports, or an answer, to a locked cell.
+                steps = [Step(each.source, kind, each), Step(added, "code")]
+                return steps[::-1] if each.role is Role.TEST else steps
         elif each.role is Role.TEXT and each.is_code and not copies:
             return []  # it is not locked, so the student was free to change it
         return [Step(each.source, kind, each, each.is_code)]

@@ -25,7 +25,7 @@ MOST_RESTARTS = 60
 class Run:
     outputs: dict[int, Any] = field(default_factory=dict)  # by step, as the student's process sent them
     marks: dict[str, Marked] = field(default_factory=dict)
-    disturbed: list[str] = field(default_factory=list)  # given names that the student's own cells changed
+    disturbed: list[str] = field(default_factory=list)  # names that the student's own cells changed
     student_id: str | None = None
     notes: list[str] = field(default_factory=list)
 
@@ -97,12 +97,11 @@ class _Runner:
         return run
 
     def _execute(self, step: Step, judge: Judge, run: Run, undo: bool) -> None:
-        whose = "own" if step.of is None else "master" if step.of.role is Role.LOCKED else "answer"
-        if step.of and whose == "master" and step.of.called & SETS_UP:
+        if step.of and step.of.role is Role.LOCKED and step.of.called & SETS_UP:
             judge.follow(step.of.full_source)
             with suppress(KeyError):
                 run.student_id = normal_id(judge.answers.get("STUDENT_ID"))[:100]
-        request = {"source": step.source, "skip": self.skip[self.at], "whose": whose, "undo": undo}
+        request = {"source": step.source, "skip": self.skip[self.at], "own": step.of is None, "undo": undo}
         reply = judge.answers.process.ask("run", self.settings.cell_seconds, **request)
         if not isinstance(reply, dict) or not isinstance(reply.get("changed"), list):
             raise Stopped("broke the grader's connection")

@@ -72,6 +72,12 @@ UNHARMED = {
     "scratch adds a column that is used": N(errors="errors = test['e']").after(
         "predicted", "test['e'] = test.weight - predicted"
     ),
+    "scratch rebinds the fit": N().after("coefficients", "fit = lm('height ~ weight', train)"),
+    "scratch resets everything": N().after("errors", "%reset -f"),
+    "import added to the set-up": N(test_mae="test_mae = st.mean(abs(errors))").atop(
+        "setup", "import statistics as st"
+    ),
+    "answer typed into the test": N(share_close="share_close = ...").atop("check_share_close", RIGHT),
     "warning": N().atop("test_mae", "import warnings, sys; warnings.warn('hm'); print('x', file=sys.stderr)"),
     "warning in a function": N(
         mean_absolute_error="def mean_absolute_error(a, p):\n    np.log(0)\n    return abs(a - p).mean()"

@@ -27,7 +27,7 @@ from helpers.grading.settings import MEGABYTE, Settings
 class Kernel:
     def __init__(self, shell: Shell, channel: Channel) -> None:
         self.shell, self.channel, self.variables = shell, channel, shell.user_ns
-        self.given: set[str] = set()  # names that the master's locked cells defined
+        self.given: set[str] = set()  # names that the locked cells and the answers defined
 
     def serve(self) -> None:
         pid = os.getpid()
@@ -50,8 +50,8 @@ class Kernel:
         builtins.input = getpass.getpass = no_input
         OUTPUTS.pictures_left = settings["output_mb"] * MEGABYTE
 
-    def run(self, source: str, skip: list[int], whose: str, undo: bool) -> dict[str, Any]:
-        """Run a cell, without the statements in `skip`. With `undo`, an own cell cannot change given data."""
+    def run(self, source: str, skip: list[int], own: bool, undo: bool) -> dict[str, Any]:
+        """Run a cell, without the statements in `skip`. With `undo`, an `own` cell's changes are undone."""
         numbers = count()
 
         def announce() -> bool:
@@ -59,12 +59,14 @@ class Kernel:
             return number not in skip
 
         before = dict(self.variables)
-        kept = {name: _snapshot(before[name]) for name in self.given & set(before)} if whose == "own" else {}
+        kept = {name: _snapshot(before[name]) for name in self.given & set(before)} if own else {}
         self.shell.before_statement = announce
         self.shell.run_cell(source, store_history=True)
-        if whose == "master":
+        if not own:
             self.given |= {n for n, v in self.variables.items() if n[0] != "_" and before.get(n) is not v}
-        changed = [name for name, value in kept.items() if not _same(self.variables.get(name), value)]
+        changed = [
+            n for n, value in kept.items() if value is not ... and not _same(self.variables.get(n), value)
+        ]
         self.variables.update({name: kept[name] for name in changed if undo})
         return {"outputs": OUTPUTS.take(), "changed": changed}
 
