@@ -108,6 +108,14 @@ def test_a_function_with_the_number_of_rows_written_in_fails(student):
     assert not student.attempt("mean_absolute_error", wrong)[0].passed
 
 
+def test_either_of_two_identical_rows_is_the_furthest(student):
+    student.run("rows = pd.DataFrame({'x': [3, 3, 3, *range(8)], 'y': [3, 50, 50, *range(8)]})")
+    student.run("check.draw(rows, 11, name='twins')")
+    for row in (1, 2, 3):
+        student.run(f"row = {row}; check('row', check.model('y ~ x', 'twins').furthest_row())")
+    assert [verdict.passed for verdict in student.verdicts[-3:]] == [True, True, False]
+
+
 def test_a_corrected_answer_no_longer_carries():
     student = Student("01_line")
     verdicts = student.answer_all(slope="slope = 40")

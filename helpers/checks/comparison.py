@@ -32,6 +32,17 @@ class Precision:
         return np.fmax(margin, asked) * (1 + 1e-6)
 
 
+class Largest(str):
+    """The label of a Series' largest value. Identical rows tie, and then any of their labels is right."""
+
+    ties: list[str]
+
+    def __new__(cls, values: pd.Series) -> "Largest":
+        first = super().__new__(cls, values.idxmax())
+        first.ties = list(map(str, values.index[np.isclose(values, values.max(), rtol=1e-9, atol=0)]))
+        return first
+
+
 def is_text(value: Any) -> bool:
     return isinstance(value, str | bool | np.bool_ | set | frozenset)
 
@@ -39,7 +50,8 @@ def is_text(value: Any) -> bool:
 def exact(answer: Any, value: Any, size: float = 0) -> bool:
     """Equal but for floating-point error, which is measured against the value or a larger `size`."""
     if is_text(value):
-        return _labels(answer, value) == _labels(value, value)
+        rights = value.ties if isinstance(value, Largest) else [value]
+        return any(_labels(answer, value) == _labels(right, value) for right in rights)
     return _close(answer, value, _noise(value, size))
 
 

@@ -74,7 +74,8 @@ def diagnose(
     # An exact hit on a mistake is that mistake, even when it falls inside the rounding allowed.
     slips = _Slips(quantity, data)
     match = slips.first(exact, answer) or slips.first(exact, answer, size_of(value))
-    if close and not match:
+    # A question that is answered from a printout has asked for rounded coefficients.
+    if close and (not match or (precision.within and match.mistake.is_rounding)):
         return Verdict(name, Status.CORRECT), []
     if followed:
         return _forgiven(name, followed), own

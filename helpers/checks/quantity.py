@@ -19,6 +19,7 @@ class Mistake:
     message: str  # to the student; it never holds the reference value
     formula: Callable[..., Any]  # of the same inputs as the quantity
     lesson: str = ""  # where it is taught, if not where the quantity is
+    is_rounding: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False)

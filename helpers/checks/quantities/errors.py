@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from helpers.checks.comparison import Largest
 from helpers.checks.model import Model, quantity
 from helpers.checks.quantities.fitting import INTERCEPT, actual, coefficients, predictions
 from helpers.checks.quantity import Mistake, Quantity
@@ -160,7 +161,7 @@ def furthest_row(model: Model, on: str = "train") -> Quantity:
             lambda _, y: str(y.idxmax()),
         ),
     )
-    return Quantity(lambda e, _: str(e.abs().idxmax()), (errors(model, on), actual(model, on)), mistakes)
+    return Quantity(lambda e, _: Largest(e.abs()), (errors(model, on), actual(model, on)), mistakes)
 
 
 @quantity("02_validation")
@@ -179,7 +180,7 @@ def most_underpredicted(model: Model, on: str, first: int) -> Quantity:
         ),
         _position(lambda e: e.head(first).argmax()),
     )
-    return Quantity(lambda e: str(e.head(first).idxmax()), (errors(model, on),), mistakes)
+    return Quantity(lambda e: Largest(e.head(first)), (errors(model, on),), mistakes)
 
 
 @quantity("02_validation")

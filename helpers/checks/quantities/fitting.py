@@ -229,6 +229,7 @@ def rounded(formula: Callable[..., Any], decimals: int) -> Mistake:
         "This was computed from rounded coefficients. A small change in a slope is multiplied by a "
         "large x. Keep every digit, and round last.",
         lambda b, *others: formula(b.round(decimals), *others),
+        is_rounding=True,
     )
 
 
