@@ -11,6 +11,8 @@ from helpers.ols.syntax import Call, Constant, Name, Node, deparse, names_in, pa
 
 ALGEBRA = {"+", "-", "*", "/", ":", "^", "(", "%in%"}
 MOST_TERMS = 5000
+MOST_PRODUCTS = 200_000  # formulaic forms every product before it drops the repeats
+MOST_WRITTEN = 400  # each operator is one level of recursion
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,10 @@ def read_formula(text: str, columns: tuple[str, ...]) -> Formula:
     """Expand `text`, in which `.` stands for each of `columns` that the response does not use."""
     if text.count("~") != 1 or text.strip().startswith("~"):
         raise FormulaError(f"A formula is the response, one ~, then the predictors: 'y ~ x'. Got {text!r}.")
+    if sum(map(text.count, "+-*:(")) > MOST_WRITTEN:
+        raise FormulaError(
+            f"A formula may spell out {MOST_WRITTEN} terms. Select the columns and use 'y ~ .'."
+        )
     tree = parse(text)
     if not isinstance(tree, Call) or tree.function != "~":
         raise FormulaError(f"The ~ in {text!r} must stand outside all brackets.")
@@ -43,6 +49,8 @@ def read_formula(text: str, columns: tuple[str, ...]) -> Formula:
     variables = {response: left}
     others = [Name(column) for column in columns if column not in names_in(left)]
     algebra = _with_placeholders(right, variables, others)
+    if _products(right, len(others)) > MOST_PRODUCTS:
+        raise FormulaError(f"{text!r} expands to too many terms. Ask for fewer interactions.")
     try:
         expanded = DefaultFormulaParser().get_terms(algebra).root
     except (FormulaicError, TypeError) as error:
@@ -84,6 +92,19 @@ def _with_placeholders(node: Node, variables: dict[str, Node], others: list[Name
     label = deparse(node)
     variables.setdefault(label, node)
     return f"v{list(variables).index(label)}"
+
+
+def _products(node: Node, dot: int) -> float:
+    """At most how many terms the expansion passes through."""
+    if not isinstance(node, Call) or node.function not in ALGEBRA:
+        return dot if node == Name(".") else 1
+    a, b = _products(node.args[0], dot), _products(node.args[1], dot) if len(node.args) == 2 else 0
+    if node.function == "^":
+        power = node.args[1]
+        if not (isinstance(power, Constant) and isinstance(power.value, float)):
+            raise FormulaError("Outside I(), ^ takes a whole number, as in (a + b + c)^2.")
+        return min(a, MOST_PRODUCTS) ** min(power.value, 30)
+    return {"*": a * b + a + b, ":": a * b, "%in%": a * b}.get(node.function, a + b)
 
 
 def _intercept(node: Node, adding: bool = True) -> bool | None:

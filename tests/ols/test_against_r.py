@@ -63,6 +63,7 @@ def test_robust_errors_and_tests_of_the_assumptions(case):
     assert fit.summary().explain().lines.keys() >= set(case["names"])
     if case["hc3"]:
         same(fit.coefficients(robust=True)["Std. Error"], case["hc3"], 1e-4)
+        same(np.diag(fit.vcov(robust=True)) ** 0.5, case["hc3"], 1e-4)
     if case["vif"]:
         same(fit.vif(), case["vif"], 1e-5)
     for key, test in (("bp", fit.breusch_pagan), ("dw", fit.durbin_watson)):

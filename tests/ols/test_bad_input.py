@@ -39,6 +39,8 @@ ERRORS = {
     "2 columns called 'x'": lambda: lm("y ~ x", pd.concat([D, D.x], axis=1)),
     "count the days": lambda: lm("ozone ~ date", load("airquality")),
     "limit of 5,000": lambda: lm("y ~ factor(y)", pd.DataFrame({"y": range(6000)})),
+    "too many terms": lambda: lm("medv ~ .^9", load("boston")),
+    "spell out 400 terms": lambda: lm("y ~ x" + " + x" * 1000, D),
     "none negative": lambda: lm("y ~ x", D, weights=-D.x),
     "one weight a row": lambda: lm("y ~ x", D, weights=[1, 2]),
     "g has the level 'c'": lambda: FIT.predict({"x": 1, "g": "c"}),

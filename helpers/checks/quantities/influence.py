@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from helpers.checks.comparison import Largest
 from helpers.checks.model import Model, quantity
 from helpers.checks.quantities.errors import errors
 from helpers.checks.quantities.fitting import fit
@@ -141,9 +142,7 @@ def most_influential(model: Model) -> Quantity:
         runner_up(2),
         runner_up(3),
     )
-    return Quantity(
-        lambda fit: str(fit.influence()["cooks_distance"].idxmax()), (as_shown(fit(model)),), mistakes
-    )
+    return Quantity(lambda fit: Largest(fit.influence()["cooks_distance"]), (as_shown(fit(model)),), mistakes)
 
 
 @quantity("06_diagnostics")

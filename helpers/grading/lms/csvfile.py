@@ -1,13 +1,13 @@
 """Writing CSV files that are safe to open in a spreadsheet."""
 
 import csv
-import os
+import io
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from helpers.errors import CourseError
+from helpers.files import write_whole
 
 Cell = str | float | None
 
@@ -27,20 +27,15 @@ def as_text(cell: Cell) -> str:
 
 def write_verbatim(path: Path, rows: Iterable[Sequence[str]], *, bom: bool, quote_all: bool = False) -> None:
     """Write the cells as they are. The file is replaced whole or not at all."""
-    partial = path.parent / f".{path.name}.{os.getpid()}.partial"
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL).writerows(rows)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("w", encoding="utf-8-sig" if bom else "utf-8", errors="replace", newline="") as out:
-            csv.writer(out, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL).writerows(rows)
-        partial.replace(path)
+        write_whole(path, text.getvalue().encode("utf-8-sig" if bom else "utf-8", errors="replace"))
     except OSError as error:
         raise CourseError(
             f"Cannot write {path}: {error.strerror}. Close it if a spreadsheet has it open, "
             "or choose another file."
         ) from error
-    finally:
-        with suppress(OSError):
-            partial.unlink()
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[Cell]], *, bom: bool = False) -> None:
