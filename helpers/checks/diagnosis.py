@@ -61,13 +61,13 @@ def diagnose(
 ) -> tuple[Verdict, list[Carried]]:
     """The verdict, and what this answer carries into later ones. `data` replaces the student's own rows."""
     value = quantity.given(data)
-    if _holds(rounds_to, answer, value, precision):
+    if holds(rounds_to, answer, value, precision):
         return Verdict(name, Status.CORRECT), []
     own = []
     with suppress(WrongForm):
         own = [Carried(name, quantity.same_as or quantity, as_value(answer, value))]
 
-    close = _holds(within, answer, value, precision)
+    close = holds(within, answer, value, precision)
     followed = _follows_from(answer, quantity, precision, earlier)
     if followed and not close:
         return _forgiven(name, followed), own
@@ -79,15 +79,15 @@ def diagnose(
         return Verdict(name, Status.CORRECT), []
     if followed:
         return _forgiven(name, followed), own
-    if not match and _holds(is_over_rounded, answer, value):
+    if not match and holds(is_over_rounded, answer, value):
         message = "This is rounded too far. Keep more digits."
         return Verdict(name, Status.NOT_YET, message, "rounded too far"), own
     if match := match or slips.first(within, answer, precision):
         mistake = match.mistake
-        same = [slip for slip in slips.named(mistake.name) if _holds(within, answer, slip.result, precision)]
+        same = [slip for slip in slips.named(mistake.name) if holds(within, answer, slip.result, precision)]
         carried = [Carried(name, slip.at, slip.value) for slip in same or [match]] + own
         for each in earlier:
-            if any(_holds(within, answer, slip.result, precision) for slip in slips.named(each.mistake)):
+            if any(holds(within, answer, slip.result, precision) for slip in slips.named(each.mistake)):
                 return _forgiven(name, f"`{each.answer}`"), carried
         return Verdict(name, Status.NOT_YET, mistake.message, mistake.name, match.lesson), carried
     verdict = check_form(name, answer, value)
@@ -124,7 +124,7 @@ class _Slips:
 
     def first(self, test: Callable[..., bool], answer: Any, *more: Any) -> _Slip | None:
         slips = (slip for key in self.mistakes for slip in self._slip(*key))
-        return next((slip for slip in slips if _holds(test, answer, slip.result, *more)), None)
+        return next((slip for slip in slips if holds(test, answer, slip.result, *more)), None)
 
     def named(self, name: str) -> list[_Slip]:
         return [slip for key in self.mistakes if key[1].name == name for slip in self._slip(*key)]
@@ -137,7 +137,7 @@ class _Slips:
             with suppress(*NO_EXPLANATION):
                 wrong = source.mistaken(mistake, self.right if self.data else {})
                 result = self.quantity.given({**unaffected, **self.data, source: wrong})
-                if _is_usable(result) and not _holds(exact, result, self.right[self.quantity]):
+                if _is_usable(result) and not holds(exact, result, self.right[self.quantity]):
                     found.append(_Slip(mistake, source, wrong, result))
         return self.known[source, mistake]
 
@@ -158,7 +158,7 @@ def _follows_from(answer: Any, quantity: Quantity, precision: Precision, earlier
             if (
                 _is_usable(value)
                 and within(answer, value, precision)
-                and not _holds(exact, value, quantity.value)
+                and not holds(exact, value, quantity.value)
             ):
                 return " and ".join(dict.fromkeys(f"`{carried.answer}`" for carried in group))
     return ""
@@ -169,7 +169,8 @@ def _is_usable(value: Any) -> bool:
     return is_text(value) or not np.isnan(np.asarray(value, float)).all()
 
 
-def _holds(test: Callable[..., bool], *args: Any) -> bool:
+def holds(test: Callable[..., bool], *args: Any) -> bool:
+    """A comparison's result. An answer of the wrong form matches nothing."""
     try:
         return test(*args)
     except WrongForm:

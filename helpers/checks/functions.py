@@ -10,7 +10,7 @@ import pandas as pd
 
 from helpers.checks.answers import Answers, Outcome
 from helpers.checks.comparison import Precision, WrongForm, as_value, exact, readings
-from helpers.checks.diagnosis import Carried, check_form, diagnose, unattempted
+from helpers.checks.diagnosis import Carried, check_form, diagnose, holds, unattempted
 from helpers.checks.quantity import Quantity
 from helpers.checks.verdict import Status, Verdict
 from helpers.validation import mae
@@ -62,7 +62,7 @@ class FunctionQuestion:
         verdict, _ = diagnose(self.name, answer, self.returns, Precision(), [], data)
         if verdict.passed:
             return verdict
-        if self._is_for_own_data(outcome.value):
+        if holds(exact, outcome.value, self.returns.value):
             return Verdict(
                 self.name,
                 Status.NOT_YET,
@@ -86,12 +86,6 @@ class FunctionQuestion:
             elif function in self.forbid and package != "__main__":
                 return function
         return ""
-
-    def _is_for_own_data(self, value: Any) -> bool:
-        try:
-            return exact(value, self.returns.value)
-        except WrongForm:
-            return False
 
 
 def _relabelled(value: Any) -> Any:

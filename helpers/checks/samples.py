@@ -6,13 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
 from helpers.checks.quantity import Mistake, Quantity
 from helpers.errors import DataError
 from helpers.validation.sampling import Sampler
-from helpers.validation.splits import split_positions, units_of
+from helpers.validation.splits import partition, split_positions, units_of
 
 Parts = dict[str, pd.DataFrame]  # "train", "test" and "all"
 
@@ -43,9 +42,7 @@ class Sample:
         count = units.max() + 1
         if size > count:
             raise DataError(f"A sample of {size} is asked for, but the data has only {count} rows or groups.")
-        turn = np.full(count, size)
-        turn[sampler.sample(count, size)] = np.arange(size)
-        rows = self.source.take(np.argsort(turn[units], kind="stable")[: np.sum(turn[units] < size)])
+        rows = self.source.take(partition(units, sampler.sample(count, size))[0])
         if self.time:
             rows = rows.sort_values(self.time, kind="stable")
         if self.fraction is None:

@@ -47,11 +47,11 @@ class Standing:
             note = f"held: {self.result.notes[0]}"
         elif self.unmarked:
             note = f"waits for you in formgrader: {', '.join(self.unmarked)}"
-        questions = {
-            (q.checks or [q.id])[0]: None if self.held else self.scores.get(q.id) for q in master.questions
-        }
-        if len(questions) < len(master.questions):  # two tests of one answer
-            questions = {q.id: None if self.held else self.scores.get(q.id) for q in master.questions}
+        names = [(q.checks or [q.id])[0] for q in master.questions]
+        if len(set(names)) < len(names):  # two tests of one answer
+            names = [q.id for q in master.questions]
+        scores = [None if self.held else self.scores.get(q.id) for q in master.questions]
+        questions = dict(zip(names, scores, strict=True))
         return Mark(
             self.student, self.origin, None if note else self.so_far, master.max_score, questions, note
         )

@@ -48,10 +48,8 @@ def _require_nested(small: Fit, big: Fit) -> None:
             f"The models were fitted to different rows ({len(a.y)} and {len(b.y)}). If one left out rows "
             "with missing values, drop those rows first and fit both again."
         )
-    weights = np.ones(len(b.y)) if b.weights is None else b.weights
-    if not np.allclose(a.y, b.y, rtol=1e-12, atol=0) or np.any(
-        weights != (1 if a.weights is None else a.weights)
-    ):
+    weights = b.row_weights
+    if not np.allclose(a.y, b.y, rtol=1e-12, atol=0) or np.any(weights != a.row_weights):
         raise DataError("The models must have the same response, on the same scale, rows and weights.")
     inner = np.column_stack([a.X, a.offset - b.offset]) * np.sqrt(weights[:, None])
     Q = np.linalg.qr(big.solution.columns(b.X) * np.sqrt(weights[:, None]))[0]

@@ -122,6 +122,11 @@ class Problem:
     all_rows: pd.Index
     complete: Array  # for each row of the data, whether it is used
 
+    @cached_property
+    def row_weights(self) -> Array:
+        """The weights, or 1 for every row if there are none."""
+        return np.ones(len(self.y)) if self.weights is None else self.weights
+
 
 def set_up(text: str, data: Any, weights: Any, na_action: str) -> Problem:
     if not isinstance(text, str):

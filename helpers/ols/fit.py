@@ -13,8 +13,9 @@ from helpers.ols import diagnostics, inference
 from helpers.ols.columns import Array
 from helpers.ols.design import Problem, set_up
 from helpers.ols.functions import numeric
+from helpers.ols.printout import omitted_note
 from helpers.ols.qr import Solution, least_squares
-from helpers.ols.summary import Summary, omitted_note
+from helpers.ols.summary import Summary
 from helpers.ols.variables import require_frame
 
 
@@ -64,12 +65,12 @@ class Fit:
     @property
     def weighted_residuals(self) -> Array:
         """√w e, whose squares the fit minimises."""
-        return np.sqrt(self._weights) * self._residuals
+        return np.sqrt(self.problem.row_weights) * self._residuals
 
     @property
     def n(self) -> int:
         """The number of rows used."""
-        return int(np.count_nonzero(self._weights))
+        return int(np.count_nonzero(self.problem.row_weights))
 
     @property
     def n_omitted(self) -> int:
@@ -99,7 +100,7 @@ class Fit:
     @property
     def aic(self) -> float:
         """-2 log L + 2 (p + 1). The 1 counts σ."""
-        return -2 * inference.log_likelihood(self.sse, self._weights) + 2 * (self.rank + 1)
+        return -2 * inference.log_likelihood(self.sse, self.problem.row_weights) + 2 * (self.rank + 1)
 
     @property
     def bic(self) -> float:
@@ -132,7 +133,7 @@ class Fit:
             raise DataError(f"interval must be 'confidence' or 'prediction', not {interval!r}.")
         variance = diagnostics.leverage(self.solution.columns(X) @ self.solution.R_inverse)
         if interval == "prediction":
-            variance += 1 / self._weights if data is None else 1
+            variance += 1 / self.problem.row_weights if data is None else 1
         margin = inference.t_multiplier(level, self.df_residual) * self.sigma * np.sqrt(variance)
         return pd.DataFrame({"fit": predicted, "lwr": predicted - margin, "upr": predicted + margin}, index)
 
@@ -160,7 +161,7 @@ class Fit:
 
     def influence(self) -> pd.DataFrame:
         """Each row's leverage, standardised and studentised residual, and Cook's distance."""
-        used = self._weights > 0
+        used = self.problem.row_weights > 0
         table = diagnostics.influence(self._Q[used], self.weighted_residuals[used], self.sigma)
         return pd.DataFrame(table, self.problem.index[used])
 
@@ -170,11 +171,11 @@ class Fit:
 
     def breusch_pagan(self) -> diagnostics.TestResult:
         """Test whether the errors' variance changes with the predictors."""
-        return diagnostics.breusch_pagan(self.problem.X, self._residuals, self._weights)
+        return diagnostics.breusch_pagan(self.problem.X, self._residuals, self.problem.row_weights)
 
     def durbin_watson(self) -> diagnostics.TestResult:
         """Test whether each error is positively correlated with the one in the row before."""
-        used = self._weights > 0
+        used = self.problem.row_weights > 0
         return diagnostics.durbin_watson(self._Q[used], self.weighted_residuals[used])
 
     def plot(self, axes: Any = None) -> Any:
@@ -206,10 +207,6 @@ class Fit:
         return self._names if self.rank == len(self._names) else self._names[self.solution.kept]
 
     @cached_property
-    def _weights(self) -> Array:
-        return np.ones(len(self.problem.y)) if self.problem.weights is None else self.problem.weights
-
-    @cached_property
     def _fitted(self) -> Array:
         exact = self.rank == len(self.problem.y)
         return self.problem.y if exact else self.solution.predict(self.problem.X) + self.problem.offset
@@ -221,4 +218,4 @@ class Fit:
     @property
     def _Q(self) -> Array:
         Q = self.solution.columns(self.problem.X) @ self.solution.R_inverse
-        return Q if self.problem.weights is None else Q * np.sqrt(self._weights[:, None])
+        return Q if self.problem.weights is None else Q * np.sqrt(self.problem.row_weights[:, None])

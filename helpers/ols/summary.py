@@ -9,12 +9,9 @@ import pandas as pd
 from helpers.ols import explanation, printout
 from helpers.ols.columns import Array
 from helpers.ols.inference import f_test
-from helpers.ols.printout import omitted_note
 
 if TYPE_CHECKING:
     from helpers.ols.fit import Fit
-
-__all__ = ["Summary", "omitted_note"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

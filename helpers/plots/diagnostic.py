@@ -11,7 +11,7 @@ from scipy.special import ndtri
 from helpers.errors import DataError
 from helpers.ols import Fit
 from helpers.ols.columns import Array
-from helpers.ols.summary import omitted_note
+from helpers.ols.printout import omitted_note
 from helpers.plots.smoothing import lowess
 from helpers.plots.style import BLUE, GREY, RED, axes_or_new
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from helpers.errors import DataError
 from helpers.ols import Fit
-from helpers.ols.summary import omitted_note
+from helpers.ols.printout import omitted_note
 from helpers.ols.syntax import names_in
 from helpers.plots.style import BLUE, GREY, INK, ORANGE, RED, axes_or_new
 from helpers.validation.metrics import paired

@@ -8,7 +8,7 @@ import pandas as pd
 
 from helpers.errors import DataError
 from helpers.ols.columns import Array
-from helpers.ols.summary import omitted_note
+from helpers.ols.printout import omitted_note
 from helpers.ols.variables import require_frame
 from helpers.validation.metrics import mae, r_squared, rmse
 from helpers.validation.refitting import Refitter
@@ -128,7 +128,7 @@ def fold_labels(data: pd.DataFrame, complete: Array, folds: Any, seed: int, grou
 def _leave_one_out(refitter: Refitter) -> Array:
     """Without row i, its error is e / (1 - h). Where h is near 1 this gives NaN, and the row is refitted."""
     fit, y = refitter.whole, refitter.problem.y
-    w = np.ones(len(y)) if refitter.problem.weights is None else refitter.problem.weights
+    w = refitter.problem.row_weights
     room = np.ones(len(y))
     room[w > 0] -= fit.influence()["hat"].to_numpy()
     predicted = y - fit.residuals.to_numpy() / np.where(room > 1e-6, room, np.nan)

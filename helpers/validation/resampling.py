@@ -26,7 +26,7 @@ def bootstrap(fit: Fit, repeats: int = 1000, seed: int = 1) -> pd.DataFrame:
     """
     _require_repeats(repeats)
     p, solution = fit.problem, fit.solution
-    root = np.sqrt(np.ones(len(p.y)) if p.weights is None else p.weights)
+    root = np.sqrt(p.row_weights)
     Q, y = root[:, None] * (solution.columns(p.X) @ solution.R_inverse), root * (p.y - p.offset)
     n = len(y)
     generator = np.random.RandomState(seed)  # NumPy keeps this stream fixed across versions

@@ -60,8 +60,13 @@ def split_positions(units: Array, fraction: float, sampler: Sampler | None) -> t
         raise DataError(f"The training fraction must lie between 0 and 1, such as 0.8. Got {fraction}.")
     if (size := int(count * fraction)) < 1:
         raise DataError(f"{fraction:.0%} of {count} rows or groups leaves none for training.")
-    turn = np.full(count, size)
-    turn[np.arange(size) if sampler is None else sampler.sample(count, size)] = np.arange(size)
+    return partition(units, np.arange(size) if sampler is None else sampler.sample(count, size))
+
+
+def partition(units: Array, chosen: Array) -> tuple[Array, Array]:
+    """Positions of the chosen units' rows, in the order chosen, and of the other rows, in their own."""
+    turn = np.full(units.max() + 1, len(chosen))
+    turn[chosen] = np.arange(len(chosen))
     order = np.argsort(turn[units], kind="stable")
-    boundary = np.count_nonzero(turn[units] < size)
+    boundary = np.count_nonzero(turn[units] < len(chosen))
     return order[:boundary], order[boundary:]
