@@ -78,7 +78,7 @@ def sliders() -> None:
         widgets.drag_outlier: (soldiers, "height", "weight"),
         widgets.polynomial_degree: (*cars, "horsepower", "mpg"),
     }.items():
-        with mock.patch.object(ipywidgets, "VBox") as box, mock.patch.object(widgets, "display_picture"):
+        with mock.patch.object(ipywidgets, "VBox") as box, mock.patch.object(widgets, "display"):
             show(*arguments)
         slider = box.call_args.args[0][0]
         print(f"{seconds(partial(setattr, slider, 'value', slider.max)):6.3f} s  a move in {show.__name__}")

@@ -1,5 +1,6 @@
 """The `heldout` command. Each command imports what it needs when it runs, so that --help is quick."""
 
+import gc
 import sys
 from typing import Annotated, Any
 lazy from importlib.metadata import version
@@ -57,7 +58,10 @@ def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     # jsonschema takes a second to load this optional checker of web addresses, which nothing here uses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(50_000)  # imports make much that lasts, and little to collect
     try:
         app(prog_name="heldout")
     except (HeldOutError, OSError) as error:
         sys.exit(f"heldout: {error}")
+    finally:
+        gc.freeze()  # or Python would go through it all before it exits

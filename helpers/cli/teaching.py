@@ -52,6 +52,7 @@ def grade(
     jobs: Annotated[int | None, Option(min=1, help="Processes to use. By default, one a core.")] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
     force: Annotated[bool, Option("--force", help="Regrade submissions that have not changed.")] = False,
+    draw: Annotated[bool, Option("--draw", help="Regrade, and render every figure for formgrader.")] = False,
     allow_unconfined: Unconfined = False,
 ) -> None:
     """Grade a class, and write the feedback and the report."""
@@ -59,7 +60,9 @@ def grade(
         course = Course.at(Path())
         if course.is_busy():
             print("Waiting for another run in this course to finish.", flush=True)
-        graded = grading.grade(course, name, workers, download, force, allow_unconfined, progress_bar)
+        graded = grading.grade(
+            course, name, workers, download, force or draw, allow_unconfined, progress_bar, draw_all=draw
+        )
     print_graded(course, graded)
 
 

@@ -89,7 +89,7 @@ class Autograde(NotebookExporter):
             held = []
             for name in filter(chosen.get, names):
                 graded = grading.grade(
-                    course, name, Workers(jobs=0), force=converter.force, only=chosen[name]
+                    course, name, Workers(jobs=0), force=converter.force, only=chosen[name], draw_all=True
                 )
                 _warn(converter, graded.attention)
                 held += [each for each in graded.everyone if each.held and each.student in chosen[name]]

@@ -31,6 +31,7 @@ class Settings(HasTraits):
     late_policy = Unicode("", help='Such as "10% a day", "2 points a day" or "100%".')
     run_as = Int(0, help="For root: the user whose rights students' code is to have.")
     allow_unconfined = Bool(False, help="Grade even where the system cannot confine students' code.")
+    draw_all = Bool(False, help="Render every figure, and not only those that a marker needs.")
     confine = Bool(True)
     fork = Bool(CAN_FORK)
     private = List(Unicode(), help="Folders to keep students' code out of, even inside a system folder.")
@@ -61,7 +62,7 @@ class Settings(HasTraits):
     @property
     def limits(self) -> dict[str, Any]:
         """The settings that could change what a submission earns."""
-        others = ("timezone", "late_policy", "run_as", "allow_unconfined", "private")
+        others = ("timezone", "late_policy", "run_as", "allow_unconfined", "private", "draw_all")
         return {name: value for name, value in self.trait_values().items() if name not in others}
 
     def but(self, **changes: Any) -> Self:

@@ -1,6 +1,7 @@
 """One look for every figure, and a way to show one with a description."""
 
 from base64 import b64encode
+from dataclasses import dataclass, field
 from io import BytesIO
 from typing import Any
 
@@ -46,13 +47,21 @@ def png(figure: Figure) -> bytes:
     return buffer.getvalue()
 
 
-def display_picture(picture: bytes, alt: str, **other_forms: Any) -> None:
-    bundle = {"image/png": b64encode(picture).decode(), "text/plain": alt, **other_forms}
-    display(bundle, raw=True, metadata={"alt": alt, "image/png": {"alt": alt}})
+@dataclass(frozen=True)
+class Described:
+    """A figure as a notebook's output, with its description and any other forms of it."""
+
+    figure: Figure
+    alt: str
+    other_forms: dict[str, Any] = field(default_factory=dict)
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        forms = {"image/png": b64encode(png(self.figure)).decode(), "text/plain": self.alt}
+        return forms | self.other_forms, {"alt": self.alt, "image/png": {"alt": self.alt}}
 
 
 def show(alt: str) -> None:
     """Show the current figure in a notebook. `alt` describes it for a reader who cannot see it."""
     figure = plt.gcf()
-    display_picture(png(figure), alt)
+    display(Described(figure, alt))
     plt.close(figure)

@@ -8,12 +8,13 @@ from typing import Any
 import ipywidgets
 import numpy as np
 import pandas as pd
+from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from helpers.ols import lm
 from helpers.plots.fits import error_curves, fit_line
-from helpers.plots.style import BLUE, GREY, INK, ORANGE, RED, display_picture, png
+from helpers.plots.style import BLUE, GREY, INK, ORANGE, RED, Described, png
 from helpers.validation import rmse
 
 Slider = tuple[str, float, float, float, float]  # label, lowest, highest, step, start
@@ -38,16 +39,15 @@ def explore(draw: Callable[..., None], sliders: list[Slider], alt: str, panels: 
     ]
     picture = ipywidgets.HTML()  # unlike the Image widget, it can carry alt text
 
-    def redraw(_: Any = None) -> bytes:
+    def redraw(_: Any = None) -> None:
         for ax in axes:
             ax.clear()
         draw(*axes, *(control.value for control in controls))
         drawn, (width, height) = png(figure), figure.bbox.size
         source = f"data:image/png;base64,{b64encode(drawn).decode()}"
         picture.value = f'<img alt="{escape(alt)}" width="{width:.0f}" height="{height:.0f}" src="{source}">'
-        return drawn
 
-    still = redraw()
+    redraw()
     for control in controls:
         control.observe(redraw, "value")
     view = {
@@ -55,7 +55,7 @@ def explore(draw: Callable[..., None], sliders: list[Slider], alt: str, panels: 
         "version_major": 2,
         "version_minor": 0,
     }
-    display_picture(still, alt, **{"application/vnd.jupyter.widget-view+json": view})
+    display(Described(figure, alt, {"application/vnd.jupyter.widget-view+json": view}))
 
 
 def fit_by_hand(data: pd.DataFrame, x: str, y: str, **labels: str) -> None:

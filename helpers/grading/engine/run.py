@@ -8,6 +8,7 @@ from typing import Any
 
 from helpers.checks.graph.samples import normal_id
 from helpers.checks.verdict import Status, Verdict
+from helpers.grading.engine.figures import is_for_a_marker, with_figures
 from helpers.grading.engine.judge import Judge, Marked, Remote
 from helpers.grading.engine.result import STOPPED
 from helpers.grading.notebook.intake import Found, Held
@@ -97,6 +98,9 @@ class _Runner:
                 continue
             elif step.runs and self.at not in self.dropped:
                 self._execute(step, judge, run, undo)
+        process, seconds = judge.answers.process, self.settings.cell_seconds
+        for at, outputs in run.outputs.items():
+            run.outputs[at] = with_figures(outputs, self.steps[at], run.marks, self.master, process, seconds)
         return run
 
     def _execute(self, step: Step, judge: Judge, run: Run, undo: bool) -> None:
@@ -105,7 +109,12 @@ class _Runner:
             with suppress(KeyError):
                 run.student_id = normal_id(judge.answers.get("STUDENT_ID"))[:100]
         ask, seconds = judge.answers.process.ask, self.settings.cell_seconds
-        request = {"source": step.source, "skip": list(self.skip[self.at].items()), "turns": judge.turns}
+        request: dict[str, Any] = {
+            "source": step.source,
+            "skip": list(self.skip[self.at].items()),
+            "turns": judge.turns,
+        }
+        request["defers"] = not (self.settings.draw_all or is_for_a_marker(step, self.master))
         if step.of:
             given = self.master.constants & step.of.defines if step.of.role is Role.LOCKED else ()
             reply = ask("run", seconds, constants=sorted(given), **request)

@@ -1,15 +1,13 @@
 """Where submissions are graded: in processes on this machine, or on a Dask cluster."""
 
-import multiprocessing
 import os
 import pickle
 import queue
-import signal
-import threading
+import socket
+import subprocess
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache, partial
 from importlib import import_module
 from itertools import islice
@@ -18,28 +16,32 @@ from typing import Any
 from helpers.errors import CourseError
 from helpers.grading.engine.result import Result
 from helpers.grading.notebook.master import Master
-from helpers.grading.sandbox.process import warm_up
+from helpers.grading.sandbox.channel import Channel
+from helpers.grading.sandbox.launching import ForkServer, launch
 from helpers.grading.settings import CAN_FORK, Settings
 lazy from helpers.grading.engine.pipeline import grade_submission  # only a worker needs all its imports
 
 Files = dict[str, bytes]
+WORKER = "helpers.grading.engine.worker"
+_SOURCE = ForkServer(WORKER)
 
 
 class Workers:
     """`jobs` is the number of processes: one a core by default, and with 0 the caller's own."""
 
     def __init__(self, jobs: int | None = None, scheduler: str | None = None) -> None:
-        usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self.count, self.client = min(usable or 1, 16) if jobs is None else jobs, None
-        self._pool: ProcessPoolExecutor | None = None
+        self.count, self.client = min(os.process_cpu_count() or 1, 16) if jobs is None else jobs, None
+        self._threads = ThreadPoolExecutor(max(self.count, 1))  # each waits on one worker
+        self._idle: queue.SimpleQueue[Channel] = queue.SimpleQueue()
+        self._started = ExitStack()
         if scheduler:
             self.client = _connect(scheduler)
             self.count = max(2, sum(self.client.nthreads().values()))
 
     def __enter__(self) -> Workers:
-        """Local workers do their imports while the caller does its own."""
-        for _ in range(self.count if self.client is None else 0):
-            self._submit(int)
+        """The workers' imports are done while the caller does its own."""
+        if CAN_FORK and self.count and self.client is None:
+            _SOURCE.start()
         return self
 
     def grade[Key](
@@ -49,15 +51,16 @@ class Workers:
         finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         running: dict[Any, tuple[Key, Files, int]] = {}
         packed, waiting = pickle.dumps(master), iter(submissions)
+        code = "\n".join(cell.full_source for cell in master.cells if cell.is_code)
 
-        def launch(key: Key, files: Files, tries: int) -> None:
-            future = self._submit(_grade, files, packed, settings)
+        def begin(key: Key, files: Files, tries: int) -> None:
+            future = self._submit(partial(_grade, files, packed, settings), code)
             running[future] = (key, files, tries)
             future.add_done_callback(finished.put)
 
         while True:
             for key, files in islice(waiting, 3 * self.count + 1 - len(running)):
-                launch(key, files, 1)
+                begin(key, files, 1)
             if not running:
                 return
             key, files, tries = running.pop(future := finished.get())
@@ -67,36 +70,59 @@ class Workers:
                 raise
             except Exception as error:
                 if tries < 3:
-                    launch(key, files, tries + 1)
+                    begin(key, files, tries + 1)
                     continue
                 result = Result.held(f"the grader failed on it, with {type(error).__name__}: {error}")
             yield key, result
 
-    def _submit(self, function: Callable[..., Any], *args: Any) -> Any:
+    def _submit(self, job: Callable[[], Result], code: str) -> Any:
         if self.client is not None:
-            # Wrapped, or Dask would look inside the arguments for tasks of its own.
-            return self.client.submit(partial(function, *args), pure=False)
-        if self.count == 0:
-            future: Future[Any] = Future()
-            try:
-                future.set_result(function(*args))
-            except Exception as error:
-                future.set_exception(error)
-            return future
-        if self._pool is not None:
-            with suppress(BrokenProcessPool):
-                return self._pool.submit(function, *args)
-        self._pool = ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _prepare_worker)
-        return self._pool.submit(function, *args)
+            return self.client.submit(job, pure=False)
+        if self.count:
+            return self._threads.submit(self._hand_over, job, code)
+        future: Future[Any] = Future()
+        try:
+            future.set_result(job())
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+    def _hand_over(self, job: Callable[[], Result], code: str) -> Result:
+        """A worker that dies is not put back, and so is replaced."""
+        try:
+            worker = self._idle.get_nowait()
+        except queue.Empty:
+            worker = self._started.enter_context(_copied(code) if CAN_FORK else _fresh())
+        worker.writer.write(pickle.dumps(job))
+        worker.writer.flush()
+        result, error = pickle.load(worker.reader)
+        self._idle.put(worker)
+        if error:
+            raise error
+        return result
 
     def __exit__(self, *details: object) -> None:
+        """A worker ends when its connection does, and takes its student's process with it."""
         if self.client is not None:
             self.client.close()
-        if self._pool is not None:
-            # Workers hold nothing worth waiting for, and their fork servers clean up after them.
-            for process in list(self._pool._processes.values()):
-                process.kill()
-            self._pool.shutdown(cancel_futures=True)
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        with suppress(OSError):
+            self._started.close()
+
+
+@contextmanager
+def _copied(code: str) -> Iterator[Channel]:
+    with _SOURCE.copy(code) as ours, ours.makefile("rb") as reader, ours.makefile("wb") as writer:
+        yield Channel(reader, writer)
+        ours.shutdown(socket.SHUT_RDWR)
+
+
+@contextmanager
+def _fresh() -> Iterator[Channel]:
+    with launch(WORKER, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+        assert child.stdin and child.stdout
+        yield Channel(child.stdout, child.stdin)
+        child.stdin.close()
 
 
 def _connect(address: str) -> Any:
@@ -106,21 +132,6 @@ def _connect(address: str) -> Any:
         raise CourseError("--scheduler needs Dask. Install it with `pip install distributed`.") from None
     except (OSError, ValueError) as error:
         raise CourseError(f"No Dask scheduler answers at {address}: {error}") from None
-
-
-def _prepare_worker() -> None:
-    def follow_parent() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent
-        parent.join()
-        os._exit(1)
-
-    threading.Thread(target=follow_parent, daemon=True).start()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    if CAN_FORK:
-        warm_up()
-    import_module("helpers.grading.engine.pipeline")
 
 
 def _grade(files: Files, packed_master: bytes, settings: Settings) -> Result:

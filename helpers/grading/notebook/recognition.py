@@ -23,6 +23,7 @@ class Recognised:
     turn: int = 0
     failed: bool = False
     shown: str = ""
+    pictures: list[Json] = field(default_factory=list)
 
     @cached_property
     def binds(self) -> set[str]:
@@ -82,6 +83,8 @@ def _read_outputs(cell: Recognised, raw: Json) -> None:
     cell.shown = "\n".join(
         _text(_mapping(each.get("data")).get("text/plain"))[:2000] for each in outputs[:20]
     )
+    pictures = (_mapping(each.get("data")).get("image/png") for each in outputs)
+    cell.pictures = [{"image/png": _text(picture)} for picture in pictures if picture]
 
 
 def _mapping(value: Any) -> Json:

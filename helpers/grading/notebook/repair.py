@@ -29,6 +29,7 @@ class Step:
     runs: bool = True
     attachments: Json = field(default_factory=dict)
     elsewhere: str = ""  # for a written answer: what else the student wrote, which may belong to it
+    saved: list[Json] = field(default_factory=list)  # the pictures among its outputs, as it was handed in
 
 
 def rebuild(cells: list[Recognised], master: Master, repairs: Repairs) -> list[Step]:
@@ -107,7 +108,7 @@ class _Layout:
 
     def own(self, cell: Recognised) -> Step:
         runs = cell.kind == "code" and not _begins(cell.source)
-        return Step(cell.source, cell.kind, None, runs, cell.attachments)
+        return Step(cell.source, cell.kind, None, runs, cell.attachments, saved=cell.pictures)
 
     def fill(self, each: MasterCell) -> list[Step]:
         copies, kind = self.copies[each], "code" if each.is_code else "markdown"
@@ -121,7 +122,7 @@ class _Layout:
             self.repairs[Repair.DELETED].append(each.id)
         elif each.role is Role.TEXT and each.is_code and not copies:
             return []  # it is not locked, so the student was free to change it
-        steps = [Step(each.source, kind, each, each.is_code)]
+        steps = [Step(each.source, kind, each, each.is_code, saved=copies[-1].pictures if copies else [])]
         # Editors other than JupyterLab let students add imports, or an answer, to a locked cell.
         for copy in (copy for copy in copies if not copy.untouched):
             self.repairs[Repair.EDITED].append(each.id or "text")
@@ -141,7 +142,7 @@ class _Layout:
             # Earlier copies run first: the two halves of a split cell are copies too.
             *earlier, final = cells
             different = [cell for cell in earlier if cell.source.strip() != final.source.strip()]
-            return [*map(self.own, different), Step(final.source, "code", each)]
+            return [*map(self.own, different), Step(final.source, "code", each, saved=final.pictures)]
         if self.copies[each]:
             return [Step(self.copies[each][-1].source, "code", each)]
         self.repairs[Repair.NO_ANSWER].append(each.id)

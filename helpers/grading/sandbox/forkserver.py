@@ -12,8 +12,10 @@ import signal
 import socket
 import sys
 import traceback
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib import import_module
+from typing import Any
 
 from helpers.grading.sandbox.channel import Channel
 from helpers.grading.sandbox.kernel import Kernel
@@ -34,27 +36,51 @@ rows.head()
 """
 
 
-def serve(control: socket.socket) -> None:
-    gc.disable()  # imports make much that lasts, and little to collect
+def rehearsed_shell() -> Shell:
+    gc.set_threshold(50_000)  # imports make much that lasts, and a submission little to collect
     shell = new_shell()
     shell.run_cell(REHEARSAL).raise_error()
-    shell.reset(new_session=True)
     OUTPUTS.take()
-    while True:
-        message, descriptors, _, _ = socket.recv_fds(control, 2**16, 1)
-        if not message:
-            return
-        request = json.loads(message)
+    shell.reset(new_session=True)
+    return shell
+
+
+def requests(control: socket.socket) -> Iterator[tuple[dict[str, Any], socket.socket]]:
+    """Each request for a copy, once its imports are done, with the connection that the copy is to serve."""
+    while (received := socket.recv_fds(control, 2**16, 1))[0]:
+        request = json.loads(received[0])
         for module in request["imports"]:
             with suppress(ImportError):
                 import_module(module)
-        gc.freeze()  # or the copy's collector would touch, and so copy, every page
-        if (pid := os.fork()) == 0:
-            control.close()
-            _be_the_kernel(shell, socket.socket(fileno=descriptors[0]))
-        os.close(descriptors[0])
+        with socket.socket(fileno=received[1][0]) as connection:
+            yield request, connection
+
+
+def fork(job: Callable[[], None], *closing: socket.socket) -> int:
+    """Do `job` in a copy of this process, which does not keep the `closing` sockets."""
+    gc.freeze()  # or the copy's collector would touch, and so copy, every page
+    if pid := os.fork():
+        return pid
+    try:
+        os.setsid()
+        for each in closing:
+            each.close()
+        job()
+    except Exception:
+        traceback.print_exc()
+    finally:
+        os._exit(0)
+
+
+def serve(control: socket.socket, shell: Shell) -> None:
+    for request, connection in requests(control):
+        channel = Channel(connection.makefile("rb"), connection.makefile("wb"))
+        pid = fork(Kernel(shell, channel).serve, control)
+        for each in (channel.reader, channel.writer, connection):
+            each.close()
         try:
-            control.recv(1)  # the word to stop, or the grader's end
+            with suppress(ConnectionError):
+                control.recv(1)  # the word to stop, or the grader's end
         finally:
             os.kill(pid, signal.SIGKILL)
             with suppress(ProcessLookupError):
@@ -63,17 +89,6 @@ def serve(control: socket.socket) -> None:
             shutil.rmtree(request["scratch"], ignore_errors=True)
 
 
-def _be_the_kernel(shell: Shell, connection: socket.socket) -> None:
-    try:
-        os.setsid()
-        gc.enable()
-        Kernel(shell, Channel(connection.makefile("rb"), connection.makefile("wb"))).serve()
-    except Exception:
-        traceback.print_exc()
-    finally:
-        os._exit(0)
-
-
 if __name__ == "__main__":
-    serve(socket.socket(fileno=int(sys.argv[1])))
+    serve(socket.socket(fileno=int(sys.argv[1])), rehearsed_shell())
     os._exit(0)

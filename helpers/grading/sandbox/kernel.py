@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from IPython.display import display
 
 from helpers.checks.answers import Inquiry, Namespace
 from helpers.checks.cells import run_plain
@@ -65,32 +66,22 @@ class Kernel:
         OUTPUTS.pictures_left = settings["output_mb"] * MEGABYTE
         return os.getpid()
 
-    def run(
-        self, source: str, skip: list[Any], constants: list[str], turns: dict[str, int]
-    ) -> dict[str, Any]:
-        """Run one of the master's cells, or an answer. `skip` pairs a statement's number with a cause."""
+    def run(self, constants: list[str], **cell: Any) -> dict[str, Any]:
+        """Run one of the master's cells, or an answer."""
         before = dict(self.variables)
-        reply = self._run(source, dict(skip), turns)
+        reply = self._run(**cell)
         self.given |= {n for n, v in self.variables.items() if n[0] != "_" and before.get(n) is not v}
         self.constants |= {name: self.variables[name] for name in constants if name in self.variables}
         return reply | {"changed": []}
 
-    def run_own(
-        self,
-        source: str,
-        skip: list[Any],
-        undo: bool,
-        due: list[str],
-        settled: list[str],
-        turns: dict[str, int],
-    ) -> dict[str, Any]:
+    def run_own(self, undo: bool, due: list[str], settled: list[str], **cell: Any) -> dict[str, Any]:
         """Run a cell of the student's own. With `undo`, its changes to the given variables are undone.
 
         That must not be a second guess, so it spares the answers that are `due` to be checked, and any
         number or letter that is not `settled`.
         """
         kept = {name: _snapshot(self.variables[name]) for name in self.given & self.variables.keys()}
-        reply = self._run(source, dict(skip), turns)
+        reply = self._run(**cell)
 
         def may_be_a_guess(name: str) -> bool:
             is_open = name in due or (name not in settled and isinstance(kept[name], GUESSES))
@@ -104,12 +95,13 @@ class Kernel:
         self.variables.update({name: kept[name] for name in changed if undo})
         return reply | {"changed": changed}
 
-    def _run(self, source: str, skip: dict[int, str], turns: dict[str, int]) -> dict[str, Any]:
-        numbers = count()
+    def _run(self, source: str, skip: list[Any], turns: dict[str, int], defers: bool) -> dict[str, Any]:
+        """`skip` pairs a statement's number with a cause. With `defers`, figures wait for `draw`."""
+        numbers, causes, OUTPUTS.defers = count(), dict(skip), defers
 
         def announce() -> str:
             self.channel.send(at=(number := next(numbers)))
-            return skip.get(number, "")
+            return causes.get(number, "")
 
         self.shell.before_statement = announce
         journal = self.answers.journal
@@ -118,6 +110,11 @@ class Kernel:
             result = self.shell.run_cell(source, store_history=True)
         journal.finish(result.error_before_exec or result.error_in_exec)
         return {"outputs": OUTPUTS.take()}
+
+    def draw(self, number: int) -> list[dict[str, Any]]:
+        OUTPUTS.defers = False
+        display(OUTPUTS.undrawn[number])
+        return OUTPUTS.take()
 
     def trouble(self, names: list[str]) -> list[str]:
         """The obstacle behind any of these variables, and the error that stopped the cell of any."""
@@ -184,7 +181,5 @@ def _same(now: Any, before: Any) -> bool:
 
 
 if __name__ == "__main__":
-    channel = Channel(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
-    for standard in (0, 1):
-        os.dup2(os.open(os.devnull, os.O_RDWR), standard)
+    channel = Channel.on_standard_streams()
     Kernel(new_shell(), channel).serve()

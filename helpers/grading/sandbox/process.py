@@ -1,9 +1,7 @@
 """Start a student's process, talk to it under a time limit, and end it with all its children."""
 
-import json
 import math
 import os
-import re
 import signal
 import socket
 import subprocess
@@ -17,25 +15,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_cache_path
-
 from helpers.grading.sandbox.channel import Channel
+from helpers.grading.sandbox.launching import ForkServer, launch
 from helpers.grading.sandbox.usage import excess
 from helpers.grading.settings import Settings
-from helpers.material import PACKAGE
 
-# Imported before the fork, once any student has asked for them.
-SLOW_IMPORTS = {
-    r"scipy\.stats|scipy import.*stats": ["scipy.stats"],
-    r"statsmodels": ["statsmodels.api", "statsmodels.formula.api"],
-    r"\b[bn]s\(": ["scipy.interpolate"],
-    r"sklearn|lasso": ["sklearn.linear_model", "sklearn.metrics", "sklearn.model_selection"],
-    r"widgets": ["helpers.plots.widgets"],
-    r"seaborn": ["seaborn"],
-}
-SYSTEM_VARIABLES = ("SYSTEMROOT", "COMSPEC", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 START_SECONDS = 300
-_threads = threading.local()
+_running: set[Process] = set()
+
+
+class _OnePerThread(ForkServer, threading.local):
+    """A server runs one copy at a time, and a Dask worker has several threads."""
+
+
+STUDENTS = _OnePerThread("helpers.grading.sandbox.forkserver")
 
 
 class Stopped(Exception):
@@ -54,6 +47,7 @@ class Process:
         self._ending = threading.Event()
         self._watchdog = threading.Thread(target=self._watch, args=[kill], daemon=True)
         self._watchdog.start()
+        _running.add(self)
 
     def _watch(self, kill: Callable[[], None]) -> None:
         while not self._ending.wait(0.05) and time.monotonic() < self._deadline:
@@ -65,6 +59,7 @@ class Process:
     def kill(self) -> None:
         self._ending.set()
         self._watchdog.join()
+        _running.discard(self)
 
     def ask(self, do: str, seconds: float, **request: Any) -> Any:
         self._deadline, at = time.monotonic() + seconds, None
@@ -98,25 +93,15 @@ def student_process(files: dict[str, bytes], code: str, settings: Settings) -> I
             yield process
 
 
-def warm_up() -> socket.socket:
-    """This thread's connection to its fork server, which is started if need be."""
-    if not hasattr(_threads, "server") or _threads.server.poll() is not None:
-        _threads.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        with theirs:
-            quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
-            _threads.server = _launch("forkserver", str(theirs.fileno()), pass_fds=[theirs.fileno()], **quiet)
-    return _threads.control
+def kill_all() -> None:
+    """For a grader that has to go at once."""
+    for process in list(_running):
+        process.kill()
 
 
 @contextmanager
 def _forked(scratch: str, code: str) -> Iterator[Process]:
-    control = warm_up()
-    imports = [name for pattern, names in SLOW_IMPORTS.items() if re.search(pattern, code) for name in names]
-    ours, theirs = socket.socketpair()
-    with theirs:
-        socket.send_fds(
-            control, [json.dumps({"scratch": scratch, "imports": imports}).encode()], [theirs.fileno()]
-        )
+    ours, control = STUDENTS.copy(code, scratch=scratch), STUDENTS.start()
 
     def kill() -> None:
         with suppress(OSError):
@@ -137,12 +122,21 @@ def _forked(scratch: str, code: str) -> Iterator[Process]:
 
 @contextmanager
 def _fresh() -> Iterator[Process]:
-    child = _launch("kernel", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    child = launch("helpers.grading.sandbox.kernel", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     assert child.stdin and child.stdout
 
     def kill() -> None:
         if sys.platform == "win32":
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(child.pid)], capture_output=True)
+            subprocess.run(
+                [
+                    Path(os.environ["SYSTEMROOT"], "System32", "taskkill.exe"),
+                    "/F",
+                    "/T",
+                    "/PID",
+                    str(child.pid),
+                ],
+                capture_output=True,
+            )
         else:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(child.pid, signal.SIGKILL)
@@ -154,20 +148,3 @@ def _fresh() -> Iterator[Process]:
         process.kill()
         with suppress(OSError):
             child.communicate()
-
-
-def _launch(module: str, *args: str, **options: Any) -> subprocess.Popen[bytes]:
-    """Python with none of the instructor's environment, and one thread for arithmetic."""
-    home = user_cache_path("heldout", ensure_exists=True)  # for matplotlib's list of fonts
-    environment = {name: os.environ[name] for name in SYSTEM_VARIABLES if name in os.environ}
-    environment |= dict.fromkeys(("HOME", "USERPROFILE", "MPLCONFIGDIR", "IPYTHONDIR"), str(home))
-    environment |= dict.fromkeys(
-        ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "PYTHONUTF8"), "1"
-    )
-    environment |= {
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
-        "PYTHONHASHSEED": "0",
-        "PYTHONPATH": os.pathsep.join([*filter(None, sys.path[1:]), str(PACKAGE.parent)]),
-    }
-    command = [sys.executable, "-P", "-m", f"helpers.grading.sandbox.{module}", *args]
-    return subprocess.Popen(command, env=environment, cwd=home, start_new_session=True, **options)

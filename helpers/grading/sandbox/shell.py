@@ -13,10 +13,13 @@ from typing import Any
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import StdinNotImplementedError
+from IPython.core.formatters import DisplayFormatter
 from IPython.core.interactiveshell import InteractiveShell
+from matplotlib.figure import Figure
 from traitlets.config import Config
 
 from helpers.grading.sandbox.obstacles import Blocked, obstacle
+from helpers.plots.style import Described
 
 CELL_TEXT = 50_000
 CELL_OUTPUTS = 200
@@ -30,6 +33,8 @@ class Outputs:
         self.items: list[dict[str, Any]] = []
         self.text_left = CELL_TEXT
         self.pictures_left = 0
+        self.defers = False
+        self.undrawn: list[Any] = []
 
     def take(self) -> list[dict[str, Any]]:
         items, self.items, self.text_left = self.items, [], CELL_TEXT
@@ -55,6 +60,11 @@ class Outputs:
         if any(kept.values()) and len(self.items) < CELL_OUTPUTS:
             self.items.append({"data": kept})
 
+    def put_off(self, figure: Any) -> None:
+        if len(self.items) < CELL_OUTPUTS:
+            self.items.append({"undrawn": len(self.undrawn)})
+            self.undrawn.append(figure)
+
 
 OUTPUTS = Outputs()
 
@@ -79,6 +89,14 @@ class Publisher(DisplayPublisher):
 
     def clear_output(self, wait: bool = False) -> None:
         OUTPUTS.items.clear()
+
+
+class Formatter(DisplayFormatter):
+    def format(self, obj: Any, *args: Any, **kwargs: Any) -> Any:
+        if OUTPUTS.defers and isinstance(obj, Figure | Described):
+            OUTPUTS.put_off(obj)
+            return {}, {}
+        return super().format(obj, *args, **kwargs)
 
 
 class Hook(DisplayHook):
@@ -116,6 +134,9 @@ class Shell(InteractiveShell):
             result.error_in_exec = None
             self.blocked.note(node, cause)
         return False
+
+    def init_display_formatter(self) -> None:
+        self.display_formatter = Formatter(parent=self, active_types=SHOWN)
 
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
         # IPython's own reads and colours the source of every frame, which takes longer than most cells.
@@ -164,8 +185,6 @@ def no_input(*args: Any, **kwargs: Any) -> str:
 def new_shell() -> Shell:
     config = Config({"HistoryManager": {"enabled": False}, "InlineBackend": {"figure_formats": {"png"}}})
     shell = Shell.instance(config=config, display_pub_class=Publisher, displayhook_class=Hook)
-    assert shell.display_formatter
-    shell.display_formatter.active_types = SHOWN
     shell.enable_matplotlib()
     for name in ("pip", "conda", "mamba"):
         shell.register_magic_function(lambda _: shell.system("pip install"), magic_name=name)

@@ -26,10 +26,10 @@ def excess(leader: int, scratch: str, settings: Settings) -> str:
 
 def _group(leader: int) -> list[Path]:
     found = []
-    for path in Path("/proc").iterdir():
-        with suppress(OSError, ValueError):
-            if os.getpgid(int(path.name)) == leader:
-                found.append(path)
+    for name in filter(str.isdigit, os.listdir("/proc")):  # noqa: PTH208  (a Path for each is slow)
+        with suppress(OSError):
+            if os.getpgid(int(name)) == leader:
+                found.append(Path("/proc", name))
     return found
 
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from helpers.errors import CourseError
 from helpers.grading import lms
-from helpers.grading.engine.proof import prove
 from helpers.grading.engine.result import Result
 from helpers.grading.engine.workers import Files, Workers
 from helpers.grading.notebook.intake import Held, assignment_of, read_folder
@@ -21,6 +20,7 @@ from helpers.grading.store.gradebook import open_gradebook, register
 from helpers.grading.store.record import Recorder
 from helpers.grading.store.roster import read_roster
 from helpers.grading.store.standings import Standing, standings
+from helpers.grading.teaching.proving import prove_once
 from helpers.grading.teaching.refreshing import refresh
 
 Track = Callable[[Iterable[Any], int], Iterable[Any]]  # wraps the work, given its length, to show progress
@@ -47,10 +47,12 @@ def grade(
     allow_unconfined: bool = False,
     track: Track = untracked,
     only: Collection[str] | None = None,
+    draw_all: bool = False,
 ) -> Graded:
     """Grade each submission that could now get another result, or with `force` all, of `only` some."""
     with course.lock:
         master, settings = course.master(name), course.settings(allow_unconfined)
+        settings.draw_all |= draw_all
         if workers.client is None:
             require_confinement(settings)
         attention = _unpack(download, course, master) if download else []
@@ -65,7 +67,7 @@ def grade(
             chosen = present if only is None else present & set(only)
             due = [e.student for e in standings(course, master, gradebook) if force or e.is_due]
             if due := [student for student in due if student in chosen]:
-                prove(master, settings, workers)
+                prove_once(course, master, settings, workers)
             register(gradebook, master)
             _grade_each(due, Recorder(course, master, gradebook), settings, workers, track)
         everyone, more = refresh(course, master)

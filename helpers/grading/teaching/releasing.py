@@ -10,7 +10,6 @@ import nbformat
 
 from helpers.errors import CourseError
 from helpers.files import visible_files, write_whole
-from helpers.grading.engine.proof import prove
 from helpers.grading.engine.survey import lucky_mistakes
 from helpers.grading.engine.workers import Workers
 from helpers.grading.notebook.audit import audit
@@ -24,6 +23,7 @@ from helpers.grading.store.tables import voided
 from helpers.grading.store.term import deadlines, rubrics
 from helpers.grading.teaching.autograder import write_autograder
 from helpers.grading.teaching.bundle import BUNDLE, requirement, zipped
+from helpers.grading.teaching.proving import prove_once
 from helpers.material import MANIFEST, MATERIAL
 
 LUCKY = (
@@ -75,7 +75,7 @@ def release(
             for line in rubrics.near_misses(question)
         ]
         for master in masters:
-            prove(master, settings, workers)
+            prove_once(course, master, settings, workers)
         lucky = [f"{master.name}, {tie}" for master in masters for tie in lucky_mistakes(master)]
 
         with open_gradebook(course) as gradebook:
