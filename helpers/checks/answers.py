@@ -1,7 +1,5 @@
 """Fetch a student's answers from their notebook, as plain data."""
 
-import gc
-import sys
 import time
 from collections.abc import Callable, Iterator, KeysView, Mapping, Sequence, ValuesView
 from contextlib import suppress
@@ -9,7 +7,6 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
-from types import FrameType
 from typing import Any, Protocol
 
 import numpy as np
@@ -20,6 +17,7 @@ from helpers.checks.code.journal import Journal
 from helpers.checks.code.rerun import OutOfTime, Unsafe
 from helpers.checks.code.search import FAILED, Change, Program, Search
 from helpers.checks.code.statements import Attempt, Statement
+from helpers.checks.code.watching import calls_from
 from helpers.checks.code.working import Working
 from helpers.checks.graph.comparison import Opaque
 from helpers.checks.graph.drawing import drawing_of
@@ -92,23 +90,11 @@ class Namespace:
 
     def call(self, name: str, args: list[Any]) -> Outcome:
         function, args = self.variables[name], deepcopy(args)
-        called: set[str] = set()
-
-        def watch(frame: FrameType, event: str, _: object) -> None:
-            if event == "call" and frame.f_back and _package(frame.f_back) in ("__main__", ""):
-                called.add(f"{frame.f_globals.get('__name__')}:{frame.f_code.co_name}")
-
-        called.add(f"{getattr(function, '__module__', '')}:{getattr(function, '__name__', '')}")
-        before = sys.getprofile()
-        gc.disable()  # a library's finaliser, run by chance, would look like the function's own call
-        sys.setprofile(watch)
         try:
-            value = function(*args)
+            with calls_from(function, self.variables.values()) as called:
+                value = function(*args)
         except (Exception, SystemExit) as error:
             return Outcome(error=f"{type(error).__name__}: {error}"[:500], raised=error)
-        finally:
-            sys.setprofile(before if callable(before) else None)  # cProfile cannot be put back
-            gc.enable()
         return Outcome(plain(value), called=tuple(sorted(called)))
 
 
@@ -166,10 +152,6 @@ def unattempted(answer: Any) -> bool:
     if isinstance(answer, list | tuple):
         return any(item is ... for item in answer)
     return answer is None or answer is ... or (isinstance(answer, str) and not answer.strip())
-
-
-def _package(frame: FrameType) -> str:
-    return str(frame.f_globals.get("__name__", "")).partition(".")[0]
 
 
 def plain(value: Any, depth: int = 4) -> Any:

@@ -1,5 +1,6 @@
 """The `check` object of an assignment notebook."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
@@ -60,6 +61,7 @@ class Checker(Drawer):
         self._host, self._exam = host, exam
         self._models: dict[str, Models] = {}
         self._functions: dict[str, FunctionQuestion] = {}
+        self._asked: Counter[object] = Counter()  # how often each test has tried each function
         self._scoring: list[Verdict] | None = None  # where verdicts go while the score is added up
         self._records: dict[tuple[int | None, str], Record] = {}
         self._turns: dict[str, int] = {}
@@ -112,7 +114,12 @@ class Checker(Drawer):
 
         It may call nothing in `helpers` and no ready-made fit, or else none of the names in `forbid`.
         """
-        self._functions[name] = FunctionQuestion(name, [constant(each) for each in given], returns, forbid)
+        samples = [models.sample for models in self._models.values()]
+        self._asked[turn := (self._host.place, name)] += 1
+        trials = self._host.shared((name, self._asked[turn], *(each.population for each in samples)))
+        self._functions[name] = FunctionQuestion(
+            name, list(map(constant, given)), returns, forbid, [each.parts for each in samples], trials
+        )
         self.again(name, seed=0)
 
     def again(self, name: str, seed: int) -> None:

@@ -33,6 +33,9 @@ class Host(Protocol):
     def journal(self) -> Journal:
         """It is empty where cells are run only once, from the top."""
 
+    def shared(self, key: object) -> dict[Any, Any]:
+        """A store that lasts from one student to the next, if the running test means the same for all."""
+
     def report(self, verdict: Verdict) -> None: ...
 
     def show(self, bundle: dict[str, Any]) -> None: ...
@@ -50,6 +53,9 @@ class Kernel:
         self.scope = _Overlay(variables)
         # nbgrader's Validate would say that an exam passes all its tests, unless one of them fails.
         self._owes_warning = os.environ.get("NBGRADER_EXECUTION") == "validate"
+
+    def shared(self, key: object) -> dict[Any, Any]:
+        return {}
 
     def report(self, verdict: Verdict) -> None:
         if not verdict.passed and os.environ.get("NBGRADER_EXECUTION"):

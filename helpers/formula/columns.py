@@ -81,13 +81,22 @@ def _dictionary_order(value: Any) -> tuple[list[tuple[int, str]], str]:
     return [(c.isalnum() + c.isalpha(), c) for c in bare], text.swapcase()
 
 
+def floats_of(column: pd.Series) -> Array:
+    """With NaN for any kind of missing value. Only pandas' own types need the slow search for them."""
+    if isinstance(values := column.values, np.ndarray) and values.dtype.kind in "fiub":
+        return values.astype(float, copy=False)
+    return column.to_numpy(float, na_value=np.nan)
+
+
 def read_column(column: pd.Series) -> Array | Factor:
     """Numbers become floats, so that no power overflows. Text, booleans and categories become factors."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        levels = tuple(map(label, column.cat.categories))
-        return Factor(column.cat.codes.to_numpy(int), levels, bool(column.cat.ordered))
-    if column.dtype.kind in "fiu":
-        return column.to_numpy(float, na_value=np.nan)
+    values = column.values
+    if isinstance(values, pd.Categorical):
+        return Factor(
+            values.codes.astype(int), tuple(map(label, values.categories.tolist())), bool(values.ordered)
+        )
+    if values.dtype.kind in "fiu":
+        return floats_of(column)
     kind = pd.api.types.infer_dtype(column)
     if kind == "boolean":
         return logical(column.to_numpy(bool, na_value=False), column.isna().to_numpy())

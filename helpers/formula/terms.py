@@ -73,21 +73,21 @@ def read_formula(text: str, columns: tuple[str, ...]) -> Formula:
     refuse_misreadings(right)
     response = deparse(left)
     variables = {response: left}
-    others = [Name(column) for column in columns if column not in names_in(left)]
+    taken = names_in(left)
+    others = [Name(column) for column in columns if column not in taken] if "." in text else []
     algebra = _with_placeholders(right, variables, others)
     if _products(right, len(others)) > MOST_PRODUCTS:
         raise FormulaError(f"{text!r} expands to too many terms. Ask for fewer interactions.")
     try:
-        expanded = DefaultFormulaParser().get_terms(algebra).root
+        places = _expanded(algebra)
     except (FormulaicError, TypeError) as error:
         raise FormulaError(f"The terms of {text!r} cannot be expanded. Put arithmetic in I().") from error
-    if len(expanded) > MOST_TERMS:
-        raise FormulaError(f"{text!r} has {len(expanded):,} terms. The limit is {MOST_TERMS:,}.")
+    if len(places) > MOST_TERMS:
+        raise FormulaError(f"{text!r} has {len(places):,} terms. The limit is {MOST_TERMS:,}.")
 
     labels = list(variables)
     offsets = [label for label in labels if label.startswith("offset(")]
     # R orders a term's variables by first mention, and terms by how many variables they have.
-    places = [sorted(int(f.expr[1:]) for f in term.factors if f.expr != "1") for term in expanded]
     terms = [tuple(labels[i] for i in term) for term in sorted(places, key=len) if term not in ([], [0])]
     return Formula(
         text=deparse(tree),
@@ -97,6 +97,13 @@ def read_formula(text: str, columns: tuple[str, ...]) -> Formula:
         intercept=_intercept(right) is not False,
         variables=variables,
     )
+
+
+@lru_cache(maxsize=256)
+def _expanded(algebra: str) -> list[list[int]]:
+    """The numbers of each term's variables. Most formulas differ only in their names."""
+    terms = DefaultFormulaParser().get_terms(algebra).root
+    return [sorted(int(f.expr[1:]) for f in term.factors if f.expr != "1") for term in terms]
 
 
 def _with_placeholders(node: Node, variables: dict[str, Node], others: list[Name]) -> str:

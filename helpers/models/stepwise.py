@@ -61,10 +61,12 @@ class Search:
         terms = list(formula.terms)
         whole = self._problem([*terms, *self.widest.terms], data, weights)
         rows = whole.data[whole.complete]
+        # Without interactions, a term has the same columns whichever others are there.
+        is_additive, score = formula.intercept and all(len(t) == 1 for t in whole.design.formula.terms), None
         while True:
             additions = self._additions(terms)
-            problem = self._problem([*terms, *additions], rows, whole.weights)
-            score = self._scorer(problem)
+            if not (score and is_additive):
+                score = self._scorer(self._problem([*terms, *additions], rows, whole.weights))
             aic, rank = score(terms)
             if not np.isfinite(aic):
                 raise DataError(f"{formula.spelt_out(terms)} fits every row exactly. Start with fewer terms.")

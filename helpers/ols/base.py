@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from helpers.formula.columns import Array
+from helpers.formula.columns import Array, floats_of
 from helpers.formula.design import Problem, omitted_note
 from helpers.formula.terms import updated
 from helpers.formula.variables import require_frame
@@ -62,7 +62,8 @@ class LinearModel:
     def predict_with(self, coef: pd.Series, data: pd.DataFrame | None) -> pd.Series:
         """Xb for `data`, with `coef` for b."""
         X, offset, index = self._rows(data)
-        return pd.Series(X @ coef.fillna(0).to_numpy() + offset, index)
+        b = floats_of(coef)
+        return pd.Series(X @ np.where(np.isnan(b), 0, b) + offset, index)
 
     def refit(self, data: pd.DataFrame, formula: str | None = None, weights: Any = None) -> Self:
         """The same method on other rows. What it chose from its own rows, it chooses afresh."""
@@ -93,4 +94,7 @@ class LinearModel:
 
     @cached_property
     def _names(self) -> pd.Index:
-        return pd.Index([name for name, _ in self.problem.design.columns])
+        return _index_of(tuple(name for name, _ in self.problem.design.columns)).view()
+
+
+_index_of = lru_cache(maxsize=256)(pd.Index)  # making one takes as long as a small fit

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import lapack, solve_triangular
+from scipy.linalg import lapack
 
 from helpers.formula.columns import Array
 from helpers.ols.triangle import triangle, without_aliased
@@ -30,7 +30,7 @@ class Solution:
     @cached_property
     def R_inverse(self) -> Array:
         """(X'X)⁻¹ is this times its transpose, and Q is X times this."""
-        return solve_triangular(self.R, np.eye(len(self.kept)), check_finite=False) if self.R.size else self.R
+        return lapack.dtrtrs(self.R, np.eye(len(self.kept)))[0] if self.R.size else self.R
 
     def columns(self, X: Array) -> Array:
         """The kept columns of X."""

@@ -1,7 +1,7 @@
 """The R of a QR decomposition, found quickly for many rows, and safely for columns that repeat others."""
 
 from contextlib import nullcontext
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from scipy.linalg import lapack, qr_delete, solve_triangular
@@ -18,7 +18,7 @@ BLOCK_CELLS = 2**15  # rows are taken in blocks that fit the processor's cache
 def without_aliased(R: Array) -> tuple[Array, Array]:
     """The positions of the columns of X that earlier ones do not determine, and the R of those and y."""
     kept = np.arange(R.shape[1] - 1)
-    lengths = np.linalg.norm(R[:, :-1], axis=0)
+    lengths = np.sqrt((R[:, :-1] ** 2).sum(axis=0))
     while (j := _first_aliased(R, lengths[kept])) is not None:
         kept, R = np.delete(kept, j), _without_column(R, j)
     return kept, R
@@ -27,7 +27,7 @@ def without_aliased(R: Array) -> tuple[Array, Array]:
 def _first_aliased(R: Array, lengths: Array) -> int | None:
     """R's diagonal holds the length of each column's part that the columns before it do not explain."""
     left = np.abs(R.diagonal()[:-1])
-    for j in np.flatnonzero(left <= SUSPECT * lengths).tolist():
+    for j in (left <= SUSPECT * lengths).nonzero()[0].tolist():
         # When large multiples of other columns cancel to give this one, their rounding error is left over.
         parts = np.abs(solve_triangular(R[:j, :j], R[:j, j], check_finite=False)) @ lengths[:j] if j else 0
         if left[j] <= max(ALIASED * lengths[j], ROUNDING * parts):
@@ -58,7 +58,11 @@ def _threads() -> ThreadpoolController:
 
 
 def _r_factor(A: Array) -> Array:
-    return np.triu(lapack.dgeqrf(A, lwork=64 * A.shape[1], overwrite_a=True)[0][: A.shape[1]])
+    top = lapack.dgeqrf(A, lwork=64 * A.shape[1], overwrite_a=True)[0][: A.shape[1]]
+    return np.where(_below_the_diagonal(*top.shape, -1, bool), 0, top)
+
+
+_below_the_diagonal = lru_cache(maxsize=32)(np.tri)
 
 
 def _without_column(R: Array, j: int) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.errors import DataError
-from helpers.formula.columns import Array
+from helpers.formula.columns import Array, floats_of
 
 
 def paired(actual: Any, predicted: Any) -> tuple[Array, Array]:
@@ -37,11 +37,7 @@ def _one_column(values: Any) -> bool:
 
 def _numbers(values: Any, what: str) -> Array:
     try:
-        array = (
-            values.to_numpy(float, na_value=np.nan)
-            if isinstance(values, pd.Series)
-            else np.asarray(values, float)
-        )
+        array = floats_of(values) if isinstance(values, pd.Series) else np.asarray(values, float)
     except TypeError, ValueError:
         raise DataError(f"The {what} values must be numbers. For categories, use fit.actual(rows).") from None
     if array.ndim > 1:

@@ -1,6 +1,6 @@
 """R's `set.seed` and `sample`: the same draws on every machine and NumPy version."""
 
-from itertools import chain
+import random
 
 import numpy as np
 
@@ -18,19 +18,17 @@ class Sampler:
     def __init__(self, seed: int) -> None:
         if not isinstance(seed, int | np.integer):
             raise DataError(f"The seed must be a whole number, not {seed!r}.")
-        twister, key = np.random.MT19937(0), (_POWERS * np.uint32(int(seed) % 2**32) + _SUMS)[51:]
-        twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": 624}}
-        blocks = iter(lambda: (twister.random_raw(624) >> 16).tolist(), None)
-        self._next_16_bits = chain.from_iterable(blocks).__next__
+        self._twister, key = random.Random(0), (_POWERS * np.uint32(int(seed) % 2**32) + _SUMS)[51:]
+        self._twister.setstate((3, (*key.tolist(), 624), None))
 
     def sample(self, n: int, size: int) -> Array:
         """`size` different positions below `n`: R's `sample(n, size) - 1`."""
-        pool, drawn, chunk = list(range(n)), [], self._next_16_bits
+        pool, drawn, top = list(range(n)), [], self._twister.getrandbits
         for left in range(n, n - size, -1):
             bits = (left - 1).bit_length()
             mask, j = (1 << bits) - 1, left
             while j >= left:
-                j = (chunk() if bits < 16 else chunk() << 16 | chunk()) & mask
+                j = (top(16) if bits < 16 else top(16) << 16 | top(16)) & mask
             drawn.append(pool[j])
             pool[j] = pool[left - 1]
         return np.array(drawn, int)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.formula.columns import Array, label
+from helpers.formula.columns import Array, floats_of, label
 
 DIGITS = 4  # significant digits that an answer must keep, unless the question says otherwise
 
@@ -47,8 +47,11 @@ class Largest(str):
 
     def __new__(cls, values: pd.Series) -> Largest:
         first = super().__new__(cls, values.idxmax())
-        first.among = list(map(str, values.index))
-        first.ties = list(map(str, values.index[np.isclose(values, values.max(), rtol=1e-9, atol=0)]))
+        first.among, sizes = list(map(str, values.index.tolist())), floats_of(values)
+        top = np.nanmax(sizes)
+        first.ties = [
+            first.among[at] for at in np.flatnonzero(sizes >= min(top * (1 - 1e-9), top * (1 + 1e-9)))
+        ]
         return first
 
 
@@ -107,7 +110,7 @@ def _sizes(value: Any) -> Array:
 
 
 def _array(value: Any) -> Array:
-    return value.to_numpy(float) if isinstance(value, pd.Series) else np.asarray(value, float)
+    return floats_of(value) if isinstance(value, pd.Series) else np.asarray(value, float)
 
 
 def _noise(value: Any, size: float = 0) -> Array:
@@ -143,7 +146,7 @@ def readings(answer: Any, value: Any) -> list[Array]:
         answer = answer.drop(columns="se_fit", errors="ignore")
     if isinstance(answer, pd.DataFrame) and not isinstance(value, pd.DataFrame) and 1 in answer.shape:
         answer = answer.iloc[:, 0] if answer.shape[1] == 1 else answer.iloc[0]
-    if isinstance(answer, pd.Series) and list(answer.index) == ["fit", "lwr", "upr"] and np.size(value) == 2:
+    if isinstance(answer, pd.Series) and np.size(value) == 2 and list(answer.index) == ["fit", "lwr", "upr"]:
         answer = answer.iloc[1:]
     numbers, shape = _floats(answer), np.shape(value)
     if numbers.squeeze().shape != np.empty(shape, bool).squeeze().shape:
@@ -168,9 +171,9 @@ def _floats(answer: Any) -> Array:
     try:
         if isinstance(answer, list | tuple):
             return np.array([_floats(item).squeeze() for item in answer], float)
-        if isinstance(answer, pd.Series | pd.DataFrame):
+        if isinstance(answer, pd.DataFrame):
             return answer.to_numpy(float, na_value=np.nan)
-        return np.asarray(answer, float)
+        return _array(answer)
     except TypeError, ValueError, OverflowError:
         raise WrongForm("This holds something other than numbers, or lists of unequal length.") from None
 

@@ -130,10 +130,13 @@ class Quantity:
 class World:
     """Every quantity's value, supposing that some took the `given` values. `World()` holds the true ones."""
 
-    def __init__(self, given: Given | None = None, base: World | None = None) -> None:
+    def __init__(
+        self, given: Given | None = None, base: World | None = None, known: Given | None = None
+    ) -> None:
+        """`known` has values that follow from the given ones, and have been worked out already."""
         self._changed, self._base = given or {}, base
         self.given: Given = {**(base.given if base else {}), **self._changed}
-        self._known = dict(self.given)
+        self._known = {**self.given, **(known or {})}
 
     def __getitem__(self, quantity: Quantity) -> Any:
         if quantity not in self._known:

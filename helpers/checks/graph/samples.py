@@ -1,6 +1,7 @@
 """Each student's own rows of a data set."""
 
 import hashlib
+import pickle
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -53,6 +54,12 @@ class Sample:
         return {"train": rows.take(train), "test": rows.take(test), "all": rows}
 
     @cached_property
+    def population(self) -> bytes:
+        """The same for two samples only if they differ in nothing but their seeds."""
+        facts = (self.source, self.size, self.fraction, self.group, self.time)
+        return hashlib.sha256(pickle.dumps(facts)).digest()
+
+    @cached_property
     def has_gaps(self) -> bool:
         return bool(self.source.isna().to_numpy().any())
 
@@ -67,8 +74,11 @@ class Sample:
     @cached_property
     def parts(self) -> Quantity:
         def redraw(seed: int) -> Parts:
-            # Another size too, so that a function with the number of rows written into it is caught.
-            return self.draw(seed_for(self.seed, seed), self.size - (1 + seed % 3) * max(1, self.size // 20))
+            # The same for every student, so that one function gets one mark. It is of another size, so
+            # that a function with the number of rows written into it is caught.
+            return self.draw(
+                seed_for("other rows", seed), self.size - (1 + seed % 3) * max(1, self.size // 20)
+            )
 
         return Quantity(lambda: self.draw(self.seed, self.size), redraw=redraw)
 

@@ -19,7 +19,7 @@ from helpers.checks.verdict import Status, Verdict
 from helpers.validation import mae
 
 LIBRARIES = {"sklearn", "statsmodels"}
-NO_HELP = ("helpers.grading", "helpers.plots")  # the first is where a grader's `print` goes
+NO_HELP = "helpers.plots"
 READY_MADE = {"polyfit", "linregress", "linear_regression", "curve_fit", "fit"}
 
 
@@ -29,6 +29,8 @@ class FunctionQuestion:
     given: Sequence[Quantity]
     returns: Quantity
     forbid: Sequence[str] | None
+    samples: Sequence[Quantity]  # the `parts` of each
+    trials: dict[int, Any]  # by seed: the rows, the arguments and the result. A class may share them
 
     def judge(self, seeds: Sequence[int], setting: Setting) -> Finding:
         for seed in seeds:
@@ -37,10 +39,20 @@ class FunctionQuestion:
                 break
         return finding
 
+    def _world(self, seed: int) -> World:
+        sources = self.returns.sources.union(*(each.sources for each in self.given))
+        drawn = [each for each in self.samples if each in sources]
+        if seed not in self.trials:
+            parts = [each.redraw(seed) for each in drawn if each.redraw]
+            rows = World(dict(zip(drawn, parts, strict=True)))
+            args = [rows[each] for each in self.given]
+            self.trials[seed] = parts, args, rows.but(dict(zip(self.given, args, strict=True)))[self.returns]
+        parts, args, result = self.trials[seed]
+        rows = World(dict(zip(drawn, parts, strict=True)))
+        return World(dict(zip(self.given, args, strict=True)), rows, {self.returns: result})
+
     def _judge_once(self, seed: int, setting: Setting, is_last: bool) -> Finding:
-        sources = {source for each in (*self.given, self.returns) for source in each.sources}
-        rows = World({source: source.redraw(seed) for source in sources if source.redraw})
-        world = rows.but({each: rows[each] for each in self.given})
+        world = self._world(seed)
         args, value = [_relabelled(world[each]) for each in self.given], world[self.returns]
         outcome = setting.answers.call(self.name, args)
         failed = _failure(self.name, outcome)

@@ -7,18 +7,20 @@ import builtins
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
 from dataclasses import astuple, dataclass, field, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
-from helpers.cellcode import marked_lines
+import helpers
+from helpers.cellcode import marked_lines, parsed
 from helpers.checks.answers import Failure, Outcome
 from helpers.checks.cells import failed_test, plain_points, run_checks
 from helpers.checks.checker import Checker, Record, latest_record
 from helpers.checks.code.journal import Journal
 from helpers.checks.code.search import MOST_CODE, Change, Search
 from helpers.checks.code.slips import SLIPS
+from helpers.checks.code.statements import Statement, needs
 from helpers.checks.code.working import MOST_FITS, Working
 from helpers.checks.graph.comparison import Opaque
 from helpers.checks.start import beginning_with
@@ -30,6 +32,7 @@ from helpers.grading.sandbox.codec import decode, pack
 from helpers.grading.sandbox.process import Process, Stopped
 
 MOST_BATCHES = 500
+COMMON = {"check", "np", "pd", *helpers.__all__, *dir(builtins)}
 MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError, OverflowError)
 
 
@@ -147,6 +150,18 @@ class Variables(dict[str, Any]):
         return call
 
 
+@lru_cache(maxsize=128)
+def _stands_alone(test: MasterCell) -> bool:
+    """Whether it uses nothing that could differ between students."""
+    source = test.full_source
+    return ".value" not in source and needs(map(Statement, parsed(source).body)) <= COMMON
+
+
+@lru_cache(maxsize=64)
+def _store(*key: object) -> dict[Any, Any]:
+    return {}
+
+
 @dataclass
 class Judge:
     """The `Host` that `helpers.checks` reports to during grading."""
@@ -157,6 +172,7 @@ class Judge:
     place: int | None = None
     journal: Journal = field(default_factory=Journal)
     verdicts: list[Verdict] = field(default_factory=list)
+    running: MasterCell | None = None
 
     def __post_init__(self) -> None:
         self.scope = Variables(self.answers)
@@ -165,6 +181,9 @@ class Judge:
     def turns(self) -> dict[str, int]:
         """Which draw of each sample the student gets."""
         return getattr(self.scope.get("check"), "_turns", {})
+
+    def shared(self, key: object) -> dict[Any, Any]:
+        return _store(self.running, key) if self.running and _stands_alone(self.running) else {}
 
     def report(self, verdict: Verdict) -> None:
         self.verdicts.append(verdict)
@@ -185,12 +204,13 @@ class Judge:
 
     def follow(self, source: str) -> None:
         """Run one of the master's locked cells here too. Its output comes from the student's process."""
+        self.running = None
         if error := self._run(source):
             raise Held(f"the set-up cell fails with {type(error).__name__}: {error}")
 
     def mark(self, test: MasterCell) -> Marked:
         """Points need proof: the cell ran to its end, and every check in it reported a pass."""
-        self.place = 0 if self.place is None else self.place + 1
+        self.place, self.running = 0 if self.place is None else self.place + 1, test
         if not test.checks:
             return self._mark_plain(test)
         marked, check = self._mark_checks(test), self.scope.get("check")

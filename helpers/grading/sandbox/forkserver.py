@@ -23,7 +23,9 @@ from helpers.grading.sandbox.shell import OUTPUTS, Shell, new_shell
 
 # Running this once loads the fonts, data sets and modules that libraries put off until first use.
 REHEARSAL = """
+import ast, resource
 import matplotlib.pyplot as plt
+ast.unparse(ast.parse("x"))
 from helpers import cross_validate, datasets, glm, lm, load, plots
 from helpers.checks.graph.samples import Drawer
 everything = [load(name) for name in datasets.CATALOG]
@@ -33,6 +35,9 @@ print(fit.summary(), fit.coef, fit.predict(rows).abs().mean(), rows.describe())
 plots.fit_line(fit, rows, bands="confidence")
 plots.show("")
 rows.head()
+wide = load("bodies").select_dtypes("number")
+sums = [lm("weight ~ " + " + ".join(wide.columns.drop("weight")[:size]), wide) for size in range(1, 16)]
+cross_validate("ozone ~ poly(temp, 2)", rows).rmse
 """
 
 

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any
 
+import matplotlib.pyplot as plt
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import StdinNotImplementedError
@@ -166,7 +167,9 @@ class Shell(InteractiveShell):
         pass
 
     def enable_matplotlib(self, gui: Any = None) -> Any:
-        return super().enable_matplotlib("inline")
+        chosen = super().enable_matplotlib("inline")
+        plt.uninstall_repl_displayhook()  # it would render each figure for a window that is not there
+        return chosen
 
     def system(self, cmd: str) -> None:  # type: ignore[override]
         if re.search(r"\b(pip3?|conda|mamba)\b.* install\b", cmd):
