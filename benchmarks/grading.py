@@ -1,7 +1,7 @@
 """`heldout grade` beside stock nbgrader, on synthetic classes in one run. Start-up and feedback count.
 
 python benchmarks/grading.py 200 02_validation       one assignment, 200 distinct submissions
-python benchmarks/grading.py 40                      every assignment
+python benchmarks/grading.py 30 --also 200           every assignment; for 200, nbgrader's time is scaled
 python benchmarks/grading.py 2000 02_validation --alone    heldout only, with its peak memory
 """
 
@@ -9,7 +9,6 @@ import argparse
 import json
 import os
 import random
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -26,6 +25,7 @@ from helpers.grading.teaching.initialise import make_course
 from helpers.material import MATERIAL
 
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is compiled once
 
 
 def make_class(root: Path, name: str, size: int) -> None:
@@ -56,28 +56,45 @@ def marks(root: Path, name: str) -> dict[str, float]:
         return {each["student"]: each["code_score"] for each in gradebook.submission_dicts(name)}
 
 
-def compare(folder: Path, name: str, size: int, alone: bool) -> str:
-    ours, stock = folder / "ours", folder / "stock"
-    make_class(ours, name, size)
-    shutil.copytree(ours, stock)
-    fast, memory = run(ours, "heldout", "grade", name, watch=alone)
-    if alone:
-        return f"{name}: {size} submissions in {fast:.1f} s, with a peak of {memory:.0f} MB"
+def ours(root: Path, name: str, size: int, watch: bool = False) -> tuple[float, float]:
+    make_class(root, name, size)
+    run(root, "heldout", "release", name)
+    return run(root, "heldout", "grade", name, watch=watch)
+
+
+def compare(folder: Path, name: str, size: int, also: int) -> str:
+    fast, _ = ours(folder / "ours", name, size)
+    make_class(stock := folder / "stock", name, size)
     (stock / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'heldout'")
     run(stock, "nbgrader", "generate_assignment", name)
     slow = sum(run(stock, "nbgrader", step, name)[0] for step in ("autograde", "generate_feedback"))
-    same = "the same marks" if marks(ours, name) == marks(stock, name) else "DIFFERENT MARKS"
-    return (
+    same = "the same marks" if marks(folder / "ours", name) == marks(stock, name) else "DIFFERENT MARKS"
+    line = (
         f"{name}: {size} submissions, heldout {fast:.1f} s, nbgrader {slow:.1f} s, {slow / fast:.1f}x, {same}"
     )
+    if also:
+        # nbgrader's start-up is paid once, and so is not scaled.
+        start = 2 * run(stock, "nbgrader", "autograde", "--help")[0]
+        fast, slow = ours(folder / "more", name, also)[0], start + (slow - start) * also / size
+        line += (
+            f"; {also} submissions, heldout {fast:.1f} s, nbgrader {slow:.0f} s scaled, {slow / fast:.1f}x"
+        )
+    return line
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("size", type=int)
     parser.add_argument("names", nargs="*", default=sorted(p.name for p in MATERIAL.glob("source/[0-9]*")))
+    parser.add_argument("--also", type=int, default=0)
     parser.add_argument("--alone", action="store_true")
     options = parser.parse_args()
     for assignment in options.names:
         with tempfile.TemporaryDirectory() as scratch:
-            print(compare(Path(scratch), assignment, options.size, options.alone), flush=True)
+            if options.alone:
+                seconds, peak = ours(Path(scratch), assignment, options.size, watch=True)
+                print(
+                    f"{assignment}: {options.size} submissions in {seconds:.1f} s, with a peak of {peak:.0f} MB"
+                )
+            else:
+                print(compare(Path(scratch), assignment, options.size, options.also), flush=True)

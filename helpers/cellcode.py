@@ -9,6 +9,7 @@ from functools import lru_cache
 CHECKS = {"check", "check.choice", "check.figure", "check.function", "check.predictor", "check.sealed"}
 
 
+@lru_cache(maxsize=512)
 def digest(source: str) -> str:
     """A short fingerprint that ignores spacing."""
     return hashlib.sha256("".join(source.split()).encode(errors="replace")).hexdigest()[:12]
@@ -64,6 +65,11 @@ def bound_names(source: str, placeholders: bool = False) -> set[str]:
 
 
 def names_bound_by(tree: ast.AST, placeholders: bool = False) -> set[str]:
+    return set(_names_bound_by(tree, placeholders))
+
+
+@lru_cache(maxsize=2048)  # most of a class's cells are the same, and so have the same tree
+def _names_bound_by(tree: ast.AST, placeholders: bool) -> set[str]:
     names: set[str] = set()
     pending = [tree]
     while pending:

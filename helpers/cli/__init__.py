@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from importlib import import_module
 from typing import Annotated, Any
 lazy from importlib.metadata import version
 
@@ -54,11 +55,20 @@ def heldout(
     """Held Out: a linear regression course in Jupyter notebooks."""
 
 
-def main() -> None:
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+def _spare_imports() -> None:
     # jsonschema takes a second to load this optional checker of web addresses, which nothing here uses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    sys.set_lazy_imports("all")
+    try:
+        import_module("nbgrader")  # whose first lines would otherwise load its web servers
+    finally:
+        sys.set_lazy_imports("normal")
     gc.set_threshold(50_000)  # imports make much that lasts, and little to collect
+
+
+def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    _spare_imports()
     try:
         app(prog_name="heldout")
     except (HeldOutError, OSError) as error:

@@ -5,6 +5,7 @@ Python's parser will not do: in R `^` is a power, `&` binds looser than `>`, and
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from helpers.errors import FormulaError
 from helpers.formula.numbers import format_together
@@ -48,6 +49,7 @@ TOKEN = re.compile(
 )
 
 
+@lru_cache(maxsize=256)
 def parse(text: str) -> Node:
     """The tree of one R expression."""
     reader = _Reader(text.replace("splines::", ""))

@@ -60,12 +60,13 @@ class Search:
         formula = self.start.problem.design.formula
         terms = list(formula.terms)
         whole = self._problem([*terms, *self.widest.terms], data, weights)
-        rows = whole.data[whole.complete]
+        rows = whole.data[whole.complete] if whole.n_omitted else whole.data
         # Without interactions, a term has the same columns whichever others are there.
-        is_additive, score = formula.intercept and all(len(t) == 1 for t in whole.design.formula.terms), None
+        is_additive = formula.intercept and all(len(term) == 1 for term in whole.design.formula.terms)
+        score = self._scorer(whole)
         while True:
             additions = self._additions(terms)
-            if not (score and is_additive):
+            if whole.n_omitted or not is_additive:
                 score = self._scorer(self._problem([*terms, *additions], rows, whole.weights))
             aic, rank = score(terms)
             if not np.isfinite(aic):

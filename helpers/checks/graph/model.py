@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import wraps
+from functools import lru_cache, wraps
 from inspect import signature
 from typing import Any, Concatenate, ParamSpec
 
@@ -67,7 +67,14 @@ def quantity(
     """
 
     def mark(recipe: Recipe[P]) -> Recipe[P]:
-        parameters = signature(recipe)
+        @lru_cache(maxsize=64, typed=True)
+        def described(*args: Any, **kwargs: Any) -> tuple[object, dict[str, Any]]:
+            """One key for every way to write the same arguments, and those that a question could state."""
+            bound = signature(recipe).bind(None, *args, **kwargs)
+            bound.apply_defaults()
+            given = bound.arguments | bound.kwargs
+            stated = {name: value for name, value in given.items() if isinstance(value, int | float | str)}
+            return (recipe, _key(bound.arguments)), stated
 
         @wraps(recipe)
         def once(model: Model, /, *args: P.args, **kwargs: P.kwargs) -> Quantity:
@@ -75,15 +82,9 @@ def quantity(
                 raise DataError(
                     f"{recipe.__name__} is only for plain least squares: lm, with no weights or other option."
                 )
-            bound = parameters.bind(model, *args, **kwargs)
-            bound.apply_defaults()
-            key = (recipe, _key(bound.arguments))
+            key, stated = described(*map(_key, args), **{name: _key(each) for name, each in kwargs.items()})
             if key not in model.made:
-                made = recipe(model, *args, **kwargs)
-                stated = {"formula": model.formula} | bound.arguments | bound.kwargs
-                stated = {
-                    name: value for name, value in stated.items() if isinstance(value, int | float | str)
-                }
+                made, stated = recipe(model, *args, **kwargs), {"formula": model.formula} | stated
                 model.made[key] = replace(made, topic=topic, noun=noun, is_coarse=is_coarse, stated=stated)
             return model.made[key]
 

@@ -5,7 +5,7 @@ import pickle
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import pandas as pd
@@ -121,15 +121,29 @@ class Drawer:
         mistakes that must not give the right answer on the rows: see docs/writing-questions.md.
         """
         name = name or (data if isinstance(data, str) else "data")
-        source = load(data) if isinstance(data, str) else data.copy()
-        source = source if columns is None else source[list(columns)]
+        wanted = None if columns is None else tuple(columns)
+        source = (
+            _shipped(data, wanted, complete)
+            if isinstance(data, str)
+            else _source(data.copy(), wanted, complete)
+        )
         seed = seed_for(self._assignment, name, self._id)
-        first = Sample(source.dropna() if complete else source, seed, size, train, group, time)
+        first = Sample(source, seed, size, train, group, time)
         parts = self._choose(name, first, apart).parts.value
         return parts["all"].copy() if train is None else (parts["train"].copy(), parts["test"].copy())
 
     def _choose(self, name: str, first: Sample, apart: Any) -> Sample:
         return first
+
+
+def _source(data: pd.DataFrame, columns: tuple[str, ...] | None, complete: bool) -> pd.DataFrame:
+    data = data if columns is None else data[list(columns)]
+    return data.dropna() if complete else data
+
+
+@lru_cache(maxsize=16)
+def _shipped(name: str, columns: tuple[str, ...] | None, complete: bool) -> pd.DataFrame:
+    return _source(load(name), columns, complete)
 
 
 WRONG_TEST_ROWS = (

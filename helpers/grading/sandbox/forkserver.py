@@ -21,31 +21,36 @@ from helpers.grading.sandbox.channel import Channel
 from helpers.grading.sandbox.kernel import Kernel
 from helpers.grading.sandbox.shell import OUTPUTS, Shell, new_shell
 
-# Running this once loads the fonts, data sets and modules that libraries put off until first use.
+# This loads the fonts, data sets and modules that libraries put off until first use.
 REHEARSAL = """
 import ast, resource
-import matplotlib.pyplot as plt
-ast.unparse(ast.parse("x"))
-from helpers import cross_validate, datasets, glm, lm, load, plots
+from helpers import cross_validate, datasets, glm, lm, load, mae, plots
 from helpers.checks.graph.samples import Drawer
+ast.unparse(ast.parse("x"))
 everything = [load(name) for name in datasets.CATALOG]
-rows, _ = Drawer("rehearsal", "").draw("airquality", 50, train=0.8, columns=["ozone", "temp"])
-fit = lm("ozone ~ temp", rows)
-print(fit.summary(), fit.coef, fit.predict(rows).abs().mean(), rows.describe())
-plots.fit_line(fit, rows, bands="confidence")
-plots.show("")
-rows.head()
 wide = load("bodies").select_dtypes("number")
 sums = [lm("weight ~ " + " + ".join(wide.columns.drop("weight")[:size]), wide) for size in range(1, 16)]
-cross_validate("ozone ~ poly(temp, 2)", rows).rmse
+plots.fit_line(lm("weight ~ height", wide), wide, bands="confidence")
+plots.show("")
+print(sums[0].summary(), sums[0].coef, wide[["age"]].describe())
+"""
+# Python adapts code that it runs often. Done here, that is not done again in every copy.
+ROUTINE = """
+rows, new = Drawer("rehearsal", "").draw(wide, 50, train=0.8, columns=["weight", "height"])
+fit = lm("weight ~ height", rows[rows["height"] > 0])
+mae(new["weight"], fit.predict(new)), (new["weight"] - fit.coef.iloc[1]).abs().mean()
+cross_validate("weight ~ poly(height, 2)", rows).rmse
+rows.assign(fitted=fit.fitted).head().round(2)
 """
 
 
 def rehearsed_shell() -> Shell:
     gc.set_threshold(50_000)  # imports make much that lasts, and a submission little to collect
     shell = new_shell()
-    shell.run_cell(REHEARSAL).raise_error()
+    for source in (REHEARSAL, *[ROUTINE] * 4):
+        shell.run_cell(source).raise_error()
     OUTPUTS.take()
+    gc.freeze()
     shell.reset(new_session=True)
     return shell
 

@@ -1,6 +1,7 @@
-"""Record: write one submission's result, whole or not at all, and keep the instructor's own marks."""
+"""Record: write each submission's result, whole or not at all, and keep the instructor's own marks."""
 
 import shutil
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
@@ -16,7 +17,7 @@ from helpers.grading.store.course import Course
 from helpers.grading.store.ledger import Given, Ledger, save, settle
 from helpers.grading.store.marks import waits
 from helpers.grading.store.roster import for_formgrader
-from helpers.grading.store.tables import RESULTS, stored_result, take_the_lock, voided
+from helpers.grading.store.tables import RESULTS, take_the_lock, voided
 from helpers.grading.store.work import save_work
 
 GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
@@ -34,23 +35,30 @@ class Recorder:
         void = voided(gradebook, master.name)
         self.void = {question.id: question.points for question in master.questions if question.id in void}
 
-    def record(self, student: str, fingerprint: str, result: Result) -> None:
-        key = {"assignment": self.master.name, "student": student}
-        if before := stored_result(self.gradebook, self.master.name, student):
-            self.db.execute(RESULTS.update().filter_by(**key).values(fingerprint="unfinished"))
+    def record(self, results: Sequence[tuple[str, str, Result]]) -> None:
+        """Each student with their fingerprint and result, in one transaction."""
+        students = [student for student, _, _ in results]
+        theirs = (RESULTS.c.assignment == self.master.name, RESULTS.c.student.in_(students))
+        query = sql.select(RESULTS.c.student, RESULTS.c.result).where(*theirs)
+        before = {student: Result.from_json(text) for student, text in self.db.execute(query)}
+        if before:
+            self.db.execute(RESULTS.update().where(*theirs).values(fingerprint="unfinished"))
             self.db.commit()
         take_the_lock(self.gradebook)
-        ledger = settle(self.gradebook, self.master.name, student, before or Result.held(""))
-        self._write_files(student, result)
-        self._enrol(student)
-        if result.status == "held":
-            self._withdraw(student, ledger)
-        else:
-            self.enter(student, result, ledger)
-        save(self.gradebook, self.master.name, student, ledger)
-        save_work(self.gradebook, self.master.name, student, result.work)
-        self.db.execute(RESULTS.delete().filter_by(**key))
-        self.db.execute(RESULTS.insert(), key | {"fingerprint": fingerprint, "result": result.to_json()})
+        for student, _, result in results:
+            ledger = settle(self.gradebook, self.master.name, student, before.get(student, Result.held("")))
+            self._write_files(student, result)
+            self._enrol(student)
+            if result.status == "held":
+                self._withdraw(student, ledger)
+            else:
+                self.enter(student, result, ledger)
+            save(self.gradebook, self.master.name, student, ledger)
+            save_work(self.gradebook, self.master.name, student, result.work)
+        self.db.execute(RESULTS.delete().where(*theirs))
+        key = {"assignment": self.master.name}
+        rows = [key | {"student": s, "fingerprint": state, "result": r.to_json()} for s, state, r in results]
+        self.db.execute(RESULTS.insert(), rows)
         self.db.commit()
 
     def _write_files(self, student: str, result: Result) -> None:

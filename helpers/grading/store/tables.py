@@ -1,6 +1,7 @@
 """Our own tables. They share nbgrader's file, so that one transaction covers a submission."""
 
 from collections.abc import Collection
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sql
@@ -55,15 +56,19 @@ def cell_rows(
     cell: str = "",
 ) -> list[Any]:
     """nbgrader's grades or comments in an assignment: the student, the cell's name, and `columns`."""
+    query = _cell_query(kind, columns).where(api.Assignment.name == assignment)
+    query = query if students is None else query.where(api.SubmittedAssignment.student_id.in_(students))
+    return gradebook.db.execute(query.where(api.BaseCell.name == cell) if cell else query).all()
+
+
+@cache
+def _cell_query(kind: Any, columns: tuple[Any, ...]) -> Any:
     submission = api.SubmittedAssignment
-    query = (
+    return (
         sql.select(submission.student_id, api.BaseCell.name, *columns)
         .select_from(kind)
         .join(api.BaseCell, api.BaseCell.id == kind.cell_id)
         .join(api.SubmittedNotebook, api.SubmittedNotebook.id == kind.notebook_id)
         .join(submission, submission.id == api.SubmittedNotebook.assignment_id)
         .join(api.Assignment, api.Assignment.id == submission.assignment_id)
-        .where(api.Assignment.name == assignment)
     )
-    query = query if students is None else query.where(submission.student_id.in_(students))
-    return gradebook.db.execute(query.where(api.BaseCell.name == cell) if cell else query).all()

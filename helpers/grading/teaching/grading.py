@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ from helpers.grading.teaching.proving import prove_once
 from helpers.grading.teaching.refreshing import refresh
 
 Track = Callable[[Iterable[Any], int], Iterable[Any]]  # wraps the work, given its length, to show progress
+TOGETHER = 5  # results to a transaction, whose wait for the disk is longer than its work
 
 
 def untracked(work: Iterable[Any], _: int) -> Iterable[Any]:
@@ -97,9 +99,10 @@ def _grade_each(
             try:
                 files = read_folder(course.folder("submitted", master.name, student), settings)
             except Held as cause:
-                recorder.record(student, "", Result.held(str(cause)))
+                recorder.record([(student, "", Result.held(str(cause)))])
             else:
                 yield (student, fingerprint(files, master, settings)), files
 
-    for (student, state), result in track(workers.grade(submissions(), master, settings), len(students)):
-        recorder.record(student, state, result)
+    results = track(workers.grade(submissions(), master, settings), len(students))
+    for batch in batched(results, TOGETHER, strict=False):
+        recorder.record([(student, state, result) for (student, state), result in batch])
