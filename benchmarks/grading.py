@@ -93,8 +93,6 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as scratch:
             if options.alone:
                 seconds, peak = ours(Path(scratch), assignment, options.size, watch=True)
-                print(
-                    f"{assignment}: {options.size} submissions in {seconds:.1f} s, with a peak of {peak:.0f} MB"
-                )
+                print(f"{assignment}: {options.size} submissions in {seconds:.1f} s, at most {peak:.0f} MB")
             else:
                 print(compare(Path(scratch), assignment, options.size, options.also), flush=True)

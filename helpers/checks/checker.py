@@ -30,6 +30,7 @@ from helpers.checks.score import Line, plain_line, score_box
 from helpers.checks.sealing import unseal
 from helpers.checks.verdict import CheckFailed, Status, Verdict
 from helpers.errors import DataError, suggest
+from helpers.history import Diary
 from helpers.ols import AnyFit, lm
 
 CHANGED_ID = "You changed STUDENT_ID after the data was drawn. Run all the cells again from the top."
@@ -56,9 +57,11 @@ class Record:
 
 
 class Checker(Drawer):
-    def __init__(self, assignment: str, student_id: str, exam: bool, host: Host) -> None:
+    def __init__(
+        self, assignment: str, student_id: str, exam: bool, host: Host, diary: Diary | None = None
+    ) -> None:
         super().__init__(assignment, student_id)
-        self._host, self._exam = host, exam
+        self._host, self._exam, self._diary = host, exam, diary
         self._models: dict[str, Models] = {}
         self._functions: dict[str, FunctionQuestion] = {}
         self._asked: Counter[object] = Counter()  # how often each test has tried each function
@@ -217,6 +220,8 @@ class Checker(Drawer):
             and (used := self._host.journal.outdated_by(question.name))
         ):
             verdict = Verdict(question.name, Status.NOT_YET, OUTDATED.format(used))
+        elif self._diary and not self._exam and verdict.status is not Status.NOT_ATTEMPTED:
+            self._diary(question.name, verdict.passed, verdict.mistake)
         self._host.report(replace(verdict, topic=verdict.topic or self._assignment))
 
     def _catch_up(self, key: tuple[int | None, str]) -> None:

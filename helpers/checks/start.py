@@ -7,6 +7,9 @@ from contextvars import ContextVar
 from typing import Any
 
 from helpers.checks.graph.samples import Drawer, Sample, normal_id
+from helpers.files import visible_files, write_whole
+from helpers.history import diary_for
+from helpers.material import BESIDE, MATERIAL
 lazy from helpers.checks.checker import Checker  # a student's process under grading cannot load these
 lazy from helpers.checks.hosts import Kernel
 
@@ -18,8 +21,17 @@ def begin(assignment: str, student_id: object = "", *, exam: bool = False) -> Ch
     """The checker for the calling notebook. The assignment's name and the id pick the student's data."""
     if make := _maker.get():
         return make(assignment, normal_id(student_id), exam)
+    _bring_files(assignment)
     caller = inspect.currentframe().f_back  # type: ignore[union-attr]
-    return Checker(assignment, normal_id(student_id), exam, host=Kernel(caller.f_globals))  # type: ignore[union-attr]
+    student, host = normal_id(student_id), Kernel(caller.f_globals)  # type: ignore[union-attr]
+    return Checker(assignment, student, exam, host=host, diary=diary_for(assignment, student))
+
+
+def _bring_files(assignment: str) -> None:
+    """A hosted kernel has only the notebook and helpers.py, which carries the assignment's data."""
+    for path in visible_files(folder := MATERIAL / BESIDE / assignment):
+        if not (here := path.relative_to(folder)).exists():
+            write_whole(here, path.read_bytes())
 
 
 @contextmanager

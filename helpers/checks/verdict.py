@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 from helpers.manifest import Place, manifest
-from helpers.material import MANIFEST
+from helpers.material import MANIFEST, MATERIAL
 
 
 class Status(Enum):
@@ -43,7 +43,7 @@ class Verdict:
         """The verdict as a notebook output, in plain text and in HTML."""
         symbol, colour = LOOKS[self.status]
         place = (
-            manifest(_course_folder().resolve()).places.get(self.topic)
+            manifest((_course_folder() or MATERIAL).resolve()).places.get(self.topic)
             if self.status is Status.NOT_YET
             else None
         )
@@ -65,21 +65,22 @@ def box(title: str, text: str, colour: str, place: Place | None = None) -> dict[
     if place:
         where = f"lesson {place.lesson}" + (f", “{place.section}”" if place.section else "")
         lines.append(f"See {where}")
-        body += f"<div>See <a href='{_address(place)}'>{escape(where)}</a></div>"
+        link = f"<a href='{_address(place)}'>{escape(where)}</a>" if _course_folder() else escape(where)
+        body += f"<div>See {link}</div>"
     html = (
         f"<div class='tex2jax_ignore mathjax_ignore' style='{style}'><b>{inline_html(title)}</b>{body}</div>"
     )
     return {"text/plain": "\n".join(filter(None, lines)), "text/html": html}
 
 
-def _course_folder() -> Path:
-    """From the notebook's own, which is usually two below it."""
-    return next((up for up in map(Path, ("../..", "..", ".")) if (up / MANIFEST).exists()), Path("../.."))
+def _course_folder() -> Path | None:
+    """From the notebook's own, which is usually two below it. A hosted kernel has none."""
+    return next((up for up in map(Path, ("../..", "..", ".")) if (up / MANIFEST).exists()), None)
 
 
 def _address(place: Place) -> str:
     """JupyterLab names a heading by its text, with hyphens for spaces."""
-    path = (_course_folder() / "lessons" / f"{place.lesson}.ipynb").as_posix()
+    path = Path(_course_folder() or "", "lessons", f"{place.lesson}.ipynb").as_posix()
     return path + (f"#{quote(place.section.replace(' ', '-'))}" if place.section else "")
 
 

@@ -13,7 +13,9 @@ from helpers.cli import learning, teaching, term
 from helpers.errors import HeldOutError
 from helpers.material import PACKAGE
 
-GROUPS: dict[str, list[Any]] = {"Learning": [learning.start, learning.progress, learning.solution]}
+GROUPS: dict[str, list[Any]] = {
+    "Learning": [learning.start, learning.progress, learning.practice, learning.solution]
+}
 if (PACKAGE / "grading" / "teaching").is_dir():  # a class's zip leaves it out
     GROUPS |= {
         "Teaching, before the term": [term.demo, term.init, term.roster, term.new],

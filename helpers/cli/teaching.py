@@ -40,6 +40,7 @@ def release(
         released = releasing.release(Course.at(Path()), names or [], exam, workers, due, gradescope)
     held = ", ".join(master.name + " (an exam)" * master.is_exam for master in released.masters)
     print(f"Give your students {released.zip}\nIt holds the lessons and {held}.")
+    print(f"Those on Colab need only the notebook and {released.zip.parent / releasing.HOSTED}")
     for matter in released.attention:
         print_list(matter.title, matter.items)
 

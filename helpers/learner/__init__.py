@@ -1,1 +1,1 @@
-"""A learner's workspace, their progress in it, and the worked solutions."""
+"""A learner's workspace, their progress in it, their practice, and the worked solutions."""

@@ -1,19 +1,21 @@
-"""How far a learner has got, found by running their saved notebooks against the visible checks."""
+"""How far a learner has got: their saved notebooks' scores, and what they have mastered."""
 
-import json
 from dataclasses import dataclass, field
 from datetime import datetime
 from html import escape
 from pathlib import Path
 
-from helpers.grading.engine.workers import Workers
-from helpers.grading.notebook.intake import Held, find_notebook, read_folder
-from helpers.grading.notebook.master import Master, Role
-from helpers.grading.settings import Settings
-from helpers.learner.corrections import has_answered_a_replaced_question
+from helpers.history import Event, events_in
+from helpers.learner.assignments import assignment, assignment_names, saved_at, saved_work
+from helpers.learner.mastery import grasps
+from helpers.learner.questions import questions_in
 from helpers.learner.workspace import find_workspace
 from helpers.manifest import manifest
 from helpers.material import MATERIAL
+
+COLUMNS = ("Assignment", "Score", "State", "Mastered", "Questions to revisit")
+# In a JupyterLab that `heldout start` opened, this keeps the table current. Elsewhere it does nothing.
+LIVE = Path(__file__).with_name("progress.js").read_text(encoding="utf-8")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,12 @@ class Row:
     state: str
     next_step: str  # empty when it is finished
     saved: float = 0  # when the work in it was last saved
+    mastered: str = ""
+    lapses: tuple[str, ...] = ()  # the questions to revisit
+
+    @property
+    def cells(self) -> tuple[str, ...]:
+        return self.name, self.score, self.state, self.mastered, ", ".join(self.lapses)
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,66 +43,64 @@ class Progress:
         # The assignment in hand is the one saved last. When that is finished, the course goes on from it.
         at = max(range(len(self.rows)), key=lambda at: self.rows[at].saved, default=0)
         steps = [row.next_step for row in self.rows[at:] + self.rows[:at] if row.next_step]
-        return (
-            f"Next: {steps[0]}" if steps else "Every automatic point is yours. Try a study on your own data."
+        step = (
+            f"Next: {steps[0]}" if steps else "Every automatic point is yours. Try a study on your own data"
         )
+        return step + ". Practice will return to your mistakes." * any(row.lapses for row in self.rows)
 
     def __repr__(self) -> str:
-        return "\n".join(
-            [*(f"{row.name:22}{row.score:>9}  {row.state}" for row in self.rows), "", self.advice]
-        )
+        table = [COLUMNS, *(row.cells for row in self.rows)]
+        widths = [min(max(map(len, column)), 24) for column in zip(*table, strict=True)]
+        lines = ("  ".join(map(str.ljust, cells, widths, strict=True)).rstrip() for cells in table)
+        return "\n".join([*lines, "", self.advice])
+
+    def table(self) -> str:
+        def line(tag: str, cells: tuple[str, ...]) -> str:
+            return f"<tr>{''.join(f'<{tag} style=text-align:left>{escape(c)}</{tag}>' for c in cells)}</tr>"
+
+        rows = "".join(line("td", row.cells) for row in self.rows)
+        return f"<table>{line('th', COLUMNS)}{rows}</table><p><b>{escape(self.advice)}</b></p>"
 
     def _repr_html_(self) -> str:
-        rows = (
-            "".join(f"<td style='text-align:left'>{escape(text)}</td>" for text in (r.name, r.score, r.state))
-            for r in self.rows
-        )
-        return (
-            f"<p>As of {self.at:%d %B %Y, %H:%M}. Run this cell again to bring it up to date.</p>"
-            f"<table><tr>{'</tr><tr>'.join(rows)}</tr></table><p><b>{escape(self.advice)}</b></p>"
-        )
+        stamp = f"<p>As of {self.at:%d %B %Y, %H:%M}. Run this cell again to bring it up to date.</p>"
+        return live(stamp + self.table())
+
+
+def live(meanwhile: str) -> str:
+    return f"<div class='heldout-progress'>{meanwhile}</div><script>{LIVE}</script>"
 
 
 def progress(folder: str | Path = ".") -> Progress:
-    """Your score in each assignment, as last saved, and what to do next."""
+    """Your score in each assignment, as last saved, what you have mastered, and what to do next."""
     workspace = find_workspace(Path(folder))
-    names = manifest(MATERIAL).in_order([path.parent.name for path in MATERIAL.glob("release/[!.]*/*.ipynb")])
-    return Progress([_row(each) for name in names if (each := workspace / "release" / name).is_dir()])
+    names = [name for name in assignment_names() if (workspace / "release" / name).is_dir()]
+    history = events_in(workspace)
+    return Progress([_row(workspace, name, history) for name in names])
 
 
-def _row(folder: Path) -> Row:
-    name, settings = folder.name, Settings(confine=False)  # it is the learner's own code
-    path = min((MATERIAL / "release" / name).glob("*.ipynb"))
-    released = json.loads(path.read_bytes())
-    beside = {file: each for file, each in read_folder(path.parent, settings).items() if file != path.name}
-    master = Master.of(name, path.stem, released, released, beside)
-    where, most = f"release/{name}/{path.name}", f"{master.max_auto_score:g}"
-    if master.is_exam:
+def _row(workspace: Path, name: str, history: list[Event]) -> Row:
+    if (master := assignment(name)).is_exam:
         return Row(name, "", "an exam, which your instructor marks", "")
-    try:
-        files = read_folder(folder, settings)
-        if path.name in files:  # any other notebook is a backup or a scratch pad
-            files = {file: each for file, each in files.items() if file == path.name or ".ipynb" not in file}
-        found = find_notebook(files, master)
-        if path.name in files and has_answered_a_replaced_question(found, master):
-            own = json.loads(files[path.name])  # it has the checks of its own edition
-            master = master.after([Master.of(name, path.stem, own, own, beside)])
-        if not any(cell.attempted for cell in found.cells):
-            first = f"read lessons/{name}.ipynb, then " * manifest(MATERIAL).lesson(name).exists()
-            return Row(name, f"0 of {most}", "not started", f"{first}open {where}")
-        ((_, result),) = Workers(jobs=0).grade([(name, files)], master, settings)
-        if result.status == "held":
-            raise Held(result.notes[0])
-    except Held as cause:
-        return Row(
-            name,
-            "",
-            f"cannot be scored: {cause}",
-            f"move {where} elsewhere, and run `heldout start` for a new one",
-        )
-    left = [q for q in master.questions if q.role is Role.TEST and result.answers[q.id].score != q.points]
-    score = f"{result.auto_score:g} of {most}"
-    saved = max((folder / file).stat().st_mtime for file in files)
-    if not left:
-        return Row(name, score, "finished", "", saved)
-    return Row(name, score, f"{len(left)} to go", f'"{left[0].title}" in {where}', saved)
+    saved, where = saved_work(workspace, name), f"release/{name}/{master.notebook}.ipynb"
+    if saved.trouble:
+        advice = f"move {where} elsewhere, and run `heldout start` for a new one"
+        return Row(name, "", f"cannot be scored: {saved.trouble}", advice)
+    if saved.score is None:
+        first = f"read lessons/{name}.ipynb, then " * manifest(MATERIAL).lesson(name).exists()
+        state, step = "not started", f"{first}open {where}"
+    elif saved.left:
+        state, step = f"{len(saved.left)} to go", f'"{saved.left[0]}" in {where}'
+    else:
+        state, step = "finished", ""
+    when, questions = saved_at(workspace, name), questions_in(master)
+    known = grasps(name, history, saved, when)
+    mastered = sum(known[each.name].is_mastered for each in questions)
+    return Row(
+        name,
+        f"{saved.score or 0:g} of {master.max_auto_score:g}",
+        state,
+        step,
+        when * (saved.score is not None),
+        f"{mastered} of {len(questions)}" * any(known[each.name].tries for each in questions),
+        tuple(each.number or each.name for each in questions if known[each.name].lapse),
+    )

@@ -9,13 +9,12 @@ from helpers.errors import CourseError
 from helpers.files import text_fingerprint, visible_files, write_whole
 from helpers.learner.contents import with_table
 from helpers.manifest import manifest
-from helpers.material import EDITION, MATERIAL
+from helpers.material import EDITION, MATERIAL, WORKSPACE
 lazy from helpers.learner.corrections import corrected  # most starts have nothing to correct
 
 DEFAULT = Path("workspace")
 PARTS = ("lessons", "release")
 BACKUPS = "before-corrections"
-RECORD = ".heldout-workspace.json"  # each file's fingerprint as it was handed out
 
 
 @dataclass
@@ -39,7 +38,7 @@ def find_workspace(start: Path) -> Path:
 def set_up(folder: Path) -> Changes:
     """Add what is missing, update what is untouched, and bring corrections into an assignment in hand."""
     try:
-        record = json.loads((folder / RECORD).read_bytes())
+        record = json.loads((folder / WORKSPACE).read_bytes())
         given, latest = record["files"], record.get("edition", "")
     except OSError, ValueError, KeyError:
         given, latest = {}, ""
@@ -58,7 +57,7 @@ def set_up(folder: Path) -> Changes:
         if _bring_in(folder, name, content, given.get(name), changes):
             given[name] = text_fingerprint(content)
     record = {"format": 1, "edition": max(edition, latest), "files": given}
-    write_whole(folder / RECORD, json.dumps(record, indent=1).encode())
+    write_whole(folder / WORKSPACE, json.dumps(record, indent=1).encode())
     return changes
 
 

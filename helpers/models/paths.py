@@ -90,7 +90,9 @@ def lasso_path(data: Standardised, penalties: Array, is_exact: bool = True) -> A
     options = {"tol": 1e-12, "max_iter": MOST_PASSES} if is_exact else {"tol": rough, "max_iter": 1000}
     with warnings.catch_warnings(), config_context(skip_parameter_validation=True):
         warnings.simplefilter("ignore", ConvergenceWarning)
-        found = linear_model.lasso_path(Z, y, alphas=penalties[is_lasso], check_input=False, **options)
+        found = linear_model.lasso_path(
+            Z, y, alphas=penalties[is_lasso], precompute=False, check_input=False, **options
+        )
     if is_exact and found[2].max() > 1e-8 * (data.y @ data.y):
         raise DataError("The lasso does not settle: some columns are nearly alike. Use a larger penalty.")
     b[:, is_lasso] = found[1]

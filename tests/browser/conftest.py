@@ -8,7 +8,7 @@ import shutil
 import socket
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -63,4 +63,6 @@ def lab(command, folder, home, port=0):
         yield f"http://127.0.0.1:{port}/?token=test"
     finally:
         server.terminate()
-        server.wait()
+        with suppress(subprocess.TimeoutExpired):
+            server.wait(20)  # it can hang if a kernel was still starting
+        server.kill()

@@ -1,6 +1,8 @@
 import csv
 import re
 
+import nbformat
+from nbformat.sign import NotebookNotary
 from playwright.sync_api import expect
 
 from tests.browser.conftest import lab, screenshot
@@ -90,6 +92,38 @@ def test_a_learners_first_hour(page, tmp_path):
         expect(report).to_contain_text("Not attempted: `intercept`")
         expect(report).not_to_contain_text("`slope`")
         screenshot(page, "validate")
+
+
+def test_the_contents_page_follows_the_work_and_a_saved_slider_reopens_as_its_picture(page, tmp_path):
+    with lab("start", tmp_path, tmp_path / "jupyter") as address:
+        page.goto(address)
+        contents = notebook(page, "Held Out")
+        row = scroll_to(page, contents.locator(".heldout-progress tr", has_text=NAME))
+        expect(row).to_contain_text("not started")
+        work = Notebook(share_close="share_close = (errors <= 5).mean()")
+        (tmp_path / f"workspace/release/{NAME}/{NAME}.ipynb").write_bytes(bytes(work))
+        expect(row).to_have_text(f"{NAME}14 of 151 to go0 of 1411")
+        screenshot(page, "progress")
+
+        scroll_to(page, contents.locator(".jp-CodeCell", has_text="practice()")).locator(
+            ".cm-content"
+        ).click()
+        page.keyboard.press("Shift+Enter")
+        contents.get_by_role("link", name=f"001_{NAME}.ipynb").click()
+        notebook(page, "Practice: How well will it predict?")
+        label = page.locator(".lm-DockPanel-tabBar .lm-mod-current .lm-TabBar-tabLabel")
+        assert label.evaluate("label => getComputedStyle(label, '::before').content") == '"Practice "'
+        screenshot(page, "practice")
+
+        lesson = nbformat.read(path := tmp_path / "workspace/lessons/01_line.ipynb", 4)
+        lesson.cells = [cell for cell in lesson.cells if "widgets.fit_by_hand" in cell.source]
+        view = {"model_id": "gone", "version_major": 2, "version_minor": 0}
+        lesson.cells[0].outputs[0].data["application/vnd.jupyter.widget-view+json"] = view
+        nbformat.write(lesson, path)
+        NotebookNotary(data_dir=str(tmp_path / "jupyter")).sign(nbformat.read(path, 4))
+        page.goto(address.replace("/?", "/lab/tree/lessons/01_line.ipynb?reset&"))
+        expect(page.locator(".jp-RenderedImage img")).to_be_visible()
+        expect(page.locator("#jp-main-statusbar")).to_contain_text("Python 3 (ipykernel) | Idle")
 
 
 def test_a_mark_given_in_formgrader_reaches_the_feedback_and_the_export(page, tmp_path):

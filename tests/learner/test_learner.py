@@ -4,7 +4,7 @@ import shutil
 import nbformat
 import pytest
 
-from helpers.learner import solutions, workspace
+from helpers.learner import assignments, solutions, workspace
 from helpers.learner.contents import with_table
 from helpers.learner.scores import progress
 from helpers.manifest import manifest
@@ -28,7 +28,7 @@ def test_an_upgrade_adds_and_updates_but_never_overwrites_work(tmp_path, monkeyp
     assert workspace.set_up(mine) == workspace.Changes(
         ["lessons/11_new.ipynb"], ["lessons/01_line.ipynb"], [WORK]
     )
-    (mine / workspace.RECORD).unlink()
+    (mine / workspace.WORKSPACE).unlink()
     workspace.set_up(mine)
     assert (mine / WORK).read_text() == "my answers"
 
@@ -79,7 +79,7 @@ def test_a_solution_is_a_separate_notebook_that_passes(tmp_path, asked, name):
 
 
 def test_in_a_class_the_instructor_has_the_solutions(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(solutions, "MATERIAL", tmp_path)
+    monkeypatch.setattr(assignments, "MATERIAL", tmp_path)
     solutions.solution("01_line")
     assert "Your instructor has the solutions" in capsys.readouterr().out
 

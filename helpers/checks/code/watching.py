@@ -28,6 +28,7 @@ def calls_from(function: Any, variables: Iterable[Any]) -> Iterator[set[str]]:
             monitoring.set_local_events(TOOL, code, monitoring.events.CALL)
         yield called
     finally:
+        monitoring.register_callback(TOOL, monitoring.events.CALL, None)
         monitoring.free_tool_id(TOOL)
 
 

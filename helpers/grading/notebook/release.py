@@ -10,7 +10,16 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors as stock
 from nbgrader.nbgraderformat import MetadataValidator, ValidationError
 
-from helpers.cellcode import calls, checked_names, digest, statement_texts
+from helpers.cellcode import (
+    bound_names,
+    calls,
+    checked_names,
+    digest,
+    is_placeholder,
+    parsed,
+    statement_texts,
+)
+from helpers.checks.code.statements import Statement, needs
 from helpers.checks.sealing import seal
 from helpers.errors import CourseError
 from helpers.grading.notebook.master import mentions
@@ -50,13 +59,27 @@ def for_students(master: NotebookNode, name: str, exam: bool = False) -> Noteboo
         cell.source = _replaced(cell.source, "check.score", lambda _: f'check.score(key="{score}")')
         if label := _label(cell.source):
             cell.source, cell.metadata.jupyter = f"# {label}\n{cell.source}", {"source_hidden": True}
+            cell.metadata.cellView = "form"  # Colab's way to fold it
     for cell in notebook.cells:
         cell.source = cell.source.rstrip()
         if "attachments" in cell:  # a picture may have been part of a solution
             cell.attachments = {n: file for n, file in cell.attachments.items() if mentions(cell.source, n)}
         # By this, grading knows a cell that was pasted from another assignment, or edited.
         cell.metadata.heldout = {"assignment": name, "digest": digest(cell.source)}
+    if not exam:
+        _note_what_answers_use(master, notebook)
     return stock.ComputeChecksums().preprocess(notebook, {})[0]
+
+
+def _note_what_answers_use(master: NotebookNode, notebook: NotebookNode) -> None:
+    """Practice must bring what a question builds on. Only names that students can see are noted."""
+    known: set[str] = set()
+    for whole, cell in zip(master.cells, notebook.cells, strict=True):
+        if cell.cell_type == "code" and not _is_test(cell):
+            if cell.metadata.get("nbgrader", {}).get("solution"):
+                code = [Statement(node) for node in parsed(whole.source).body if not is_placeholder(node)]
+                cell.metadata.heldout.uses = sorted(needs(code) & known)
+            known |= bound_names(cell.source, placeholders=True)
 
 
 def _only_checks(test: str) -> str:

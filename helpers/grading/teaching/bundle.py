@@ -18,16 +18,27 @@ README = """\
 
 You need Python 3.15 or later. In this folder, run:
 
-    python -m venv .venv
+    python3 -m venv .venv
     .venv/bin/python -m pip install .
     .venv/bin/heldout start ~/held-out
 
-On Windows, write `.venv\\Scripts\\` for `.venv/bin/`. With conda, run `conda env create -f environment.yml`
-and `conda activate heldout`, then `heldout start ~/held-out`.
+On Windows:
+
+    py -m venv .venv
+    .venv\\Scripts\\python -m pip install .
+    .venv\\Scripts\\heldout start ~/held-out
+
+With conda: `conda env create -f environment.yml`, `conda activate heldout`, `heldout start ~/held-out`.
 
 JupyterLab opens on the contents page, and your work is kept in `held-out` in your home folder. Run the last
 command again to come back. When you are given a newer zip, repeat these steps in it: new material is added,
 corrections are brought in, and your answers are kept. Hand in the notebook from `held-out/release`.
+
+## If you cannot install anything
+
+1. In Colab, choose File > Upload notebook, and pick an assignment from `release` or a lesson from `lessons`.
+2. Open the Files pane at the left, and upload `colab/helpers.py`. Do that again whenever the runtime is new.
+3. Work as usual. To hand in, choose File > Download > Download .ipynb.
 """
 
 

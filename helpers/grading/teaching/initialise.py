@@ -20,6 +20,7 @@ IGNORED = """\
 /autograded/
 /feedback/
 /reports/
+/colab/
 /.exchange/
 /.heldout/
 gradebook.db*

@@ -23,9 +23,11 @@ from helpers.grading.store.tables import voided
 from helpers.grading.store.term import deadlines, rubrics
 from helpers.grading.teaching.autograder import write_autograder
 from helpers.grading.teaching.bundle import BUNDLE, requirement, zipped
+from helpers.grading.teaching.hosted.packing import hosted_file
 from helpers.grading.teaching.proving import prove_once
 from helpers.material import MANIFEST, MATERIAL
 
+HOSTED = "colab/helpers.py"  # in a folder of its own, where it hides the package from nobody
 LUCKY = (
     "A wrong method would earn these points on some students' rows. Name it under apart= in check.draw, "
     "or ask for a function: see docs/writing-questions.md"
@@ -156,6 +158,8 @@ def _write_zip(course: Course, requirements: list[str]) -> tuple[Path, list[Mast
             continue
         masters.append(versions[-1])
         material |= {f"release/{folder.name}/{n}": each for n, each in released_files(versions[-1]).items()}
+    material[HOSTED] = hosted_file(material[MANIFEST], masters)
+    write_whole(course.root / HOSTED, material[HOSTED])
     write_whole(path := course.root / f"{BUNDLE}.zip", zipped(material, requirements))
     return path, masters, left_out
 

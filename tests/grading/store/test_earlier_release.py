@@ -104,9 +104,9 @@ def test_work_on_a_replaced_question_keeps_its_marks(tmp_path, name):
 
     # A learner has it in hand when the course is upgraded.
     workspace.set_up(folder := tmp_path / "workspace")
-    record = json.loads((folder / workspace.RECORD).read_bytes())
+    record = json.loads((folder / workspace.WORKSPACE).read_bytes())
     record["files"][path := f"release/{name}/{name}.ipynb"] = "the first edition's"
-    (folder / workspace.RECORD).write_text(json.dumps(record))
+    (folder / workspace.WORKSPACE).write_text(json.dumps(record))
     (folder / path).write_bytes(bytes(work))
     workspace.set_up(folder)
     assert [row.state for row in progress(folder).rows if row.name == name] == ["finished"]

@@ -1,0 +1,42 @@
+"""Pack what a notebook imports into one Python file, which unpacks itself when it is imported."""
+
+import io
+import zipfile
+from base64 import encodebytes
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+
+from helpers.files import visible_files
+from helpers.grading.notebook.master import Master
+from helpers.grading.teaching.hosted.older_python import backported
+from helpers.material import BESIDE, MANIFEST, PACKAGE
+
+LOADER = Path(__file__).with_name("loader.txt")
+LEFT_OUT = ("cli/", "learner/", "grading/")
+# What `helpers` needs beyond the usual scientific packages. All of it can run as plain Python.
+LIBRARIES = ("formulaic", "interface-meta", "narwhals", "typing-extensions", "wrapt")
+
+
+def hosted_file(manifest: bytes, masters: list[Master]) -> bytes:
+    """`masters` are the released assignments, whose data files go in too."""
+    files = {MANIFEST: manifest, **dict(_software())}
+    files |= {f"{BESIDE}/{m.name}/{name}": each for m in masters for name, each in m.handed_out.items()}
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return LOADER.read_bytes().replace(b"CONTENTS", encodebytes(buffer.getvalue()))
+
+
+def _software() -> Iterator[tuple[str, bytes]]:
+    for path in visible_files(PACKAGE):
+        if not (name := path.relative_to(PACKAGE).as_posix()).startswith(LEFT_OUT):
+            content = path.read_bytes()
+            yield (
+                f"helpers/{name}",
+                backported(content.decode()).encode() if path.suffix == ".py" else content,
+            )
+    for file in (file for library in LIBRARIES for file in metadata.files(library) or ()):
+        if file.suffix == ".py" or file.name == "METADATA" or "LICEN" in file.name:
+            yield f"libraries/{file}", file.read_binary()

@@ -1,0 +1,50 @@
+"""How well a learner knows each question, from their checks' history and their saved work."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from helpers.history import RIGHT, SET, WRONG, Event
+from helpers.learner.assignments import Saved
+
+
+@dataclass
+class Grasp:
+    events: list[Event] = field(default_factory=list)  # oldest first
+
+    @property
+    def tries(self) -> list[Event]:
+        return [event for event in self.events if event.outcome != SET]
+
+    @property
+    def met(self) -> float:
+        """When it was last answered or set."""
+        return self.events[-1].time if self.events else 0
+
+    @property
+    def lapse(self) -> Event | None:
+        """The latest wrong try, unless the question has since been got right at once on other rows."""
+        lapse, seen = None, set()
+        for event in self.tries:
+            if event.outcome == WRONG:
+                lapse = event
+            elif event.rows not in seen:
+                lapse = None
+            seen.add(event.rows)
+        return lapse
+
+    @property
+    def is_mastered(self) -> bool:
+        return not self.lapse and len({event.rows for event in self.tries if event.outcome == RIGHT}) > 1
+
+
+def grasps(name: str, history: list[Event], saved: Saved, saved_at: float) -> dict[str, Grasp]:
+    """Of an assignment's questions. A saved answer counts even if its check was never run."""
+    events = [event for event in history if event.assignment == name]
+    latest = {(event.question, event.rows): event.outcome for event in events}
+    for question, (passed, mistake) in saved.tried.items():
+        if latest.get((question, saved.rows)) != (outcome := RIGHT if passed else WRONG):
+            events.append(Event(name, question, saved.rows, outcome, mistake, saved_at))
+    found: dict[str, Grasp] = defaultdict(Grasp)
+    for event in sorted(events, key=lambda event: event.time):
+        found[event.question].events.append(event)
+    return found
