@@ -85,7 +85,7 @@ def _by_need(questions: list[Question], known: dict[str, Grasp]) -> list[tuple[t
 
 def _plan(queue: list[Question], known: dict[str, Grasp], plan: Plan) -> Plan:
     """Only a mistake may build on another question of the same notebook, if that can be helped."""
-    for question in queue:
+    for question in queue[: max(SIZE, len(queue) * 2 // 3)]:  # a short notebook is better than a repeat
         wider = plan.asking(question)
         is_alone = not (plan.behind(question) & set(plan.asked) or question in plan.steps)
         is_varied = not (question.is_choice and any(each.is_choice for each in plan.asked))

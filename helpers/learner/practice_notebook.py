@@ -16,8 +16,8 @@ from helpers.learner.questions import Question, opening, questions_in, reads
 from helpers.manifest import manifest
 
 HOW = (
-    "These questions are from [{title}]({link}), and keep their numbering. The rows are new, so the answers are "
-    "too. Run the cells in order, and aim to be right at the first check. Nothing here is handed in."
+    "These questions are from [{title}]({link}), and keep their numbering. The rows are new, so the answers "
+    "are too. Run the cells in order, and aim to be right at the first check. Nothing here is handed in."
 )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from helpers.cellcode import bound_names, defined_names, imported_names, parsed
-from helpers.checks.code.statements import Statement, needs
+from helpers.checks.code.statements import Statement, local_names, needs
 from helpers.checks.sealing import unseal
 from helpers.grading.notebook.master import Master, MasterCell, Role
 
@@ -40,7 +40,8 @@ class Question:
         """The names that its solution reads, or its words mention."""
         noted = (cell.released["metadata"].get("heldout", {}).get("uses", ()) for cell in self.answers)
         mentioned = re.findall(r"(?<![.\w\"'])\w+", " ".join(re.findall(r"`+([^`]+)`+", self.prompt)))
-        return (set(mentioned) - self.gives).union(*noted)
+        arguments = {name for cell in self.answers for name in local_names(parsed(cell.source))}
+        return (set(mentioned) - self.gives - arguments).union(*noted)
 
     @property
     def is_choice(self) -> bool:

@@ -62,7 +62,7 @@ def asked(path):
 def test_three_mistakes_in_saved_work_come_back_until_they_are_got_right_at_once(home):
     (home / WORK).write_bytes(bytes(Notebook(student_id='STUDENT_ID = "ada"', **MISTAKES)))
     first = practice(folder=home).path
-    assert set(MISTAKES) <= set(asked(first)) and len(asked(first)) == 5
+    assert set(MISTAKES) <= set(asked(first))
     assert "because you flipped the residual's sign" in first.read_text(encoding="utf-8")
     assert progress(home).rows[1].lapses == ("2", "9", "11")
 
