@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: start test sweep demo lint
+.PHONY: start test sweep demo lint site
 
 start: .venv/installed
 	$(BIN)/heldout start $(ARGS)
@@ -14,6 +14,11 @@ sweep: .venv/installed-dev
 
 demo: .venv/installed
 	$(BIN)/heldout demo
+
+site: .venv/installed-site
+	rm -rf site
+	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir docs/site --doctree-dir .site_cache/doctrees --fresh-env . .site_cache/html
+	mv .site_cache/html site
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -30,4 +35,8 @@ $(BIN)/python:
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@ .venv/installed
+
+.venv/installed-site: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[site]'
 	touch $@ .venv/installed

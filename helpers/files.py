@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -22,9 +24,27 @@ def write_whole(path: Path, content: bytes) -> None:
     partial = path.with_name(f".{path.name}.partial")
     try:
         partial.write_bytes(content)
+        _unprotect(path)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def remove(path: Path) -> None:
+    """A file, or a folder with all that is in it. It need not exist."""
+    for each in (path, *path.rglob("*")):
+        _unprotect(each)
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _unprotect(path: Path) -> None:
+    """nbgrader leaves its files read-only, and Windows will neither replace nor delete such a file."""
+    if path.is_file() and not path.is_symlink() and not (mode := path.stat().st_mode) & stat.S_IWUSR:
+        with suppress(PermissionError):
+            path.chmod(mode | stat.S_IWUSR)
 
 
 def decoded(content: bytes) -> str:

@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -33,15 +34,14 @@ def demo(folder: Annotated[Path, Argument(metavar="[DIR]")] = Path("heldout-demo
     print_graded(course := Course.at(folder), graded)
     print("\nThe term so far:\n")
     print_status(term_status(course))
-    program = (
-        "heldout" if shutil.which("heldout") else shlex.quote(str(Path(sys.executable).with_name("heldout")))
-    )
-    print(f"\nTo go on from here:\ncd {shlex.quote(str(folder))} && {program} status")
+    program = "heldout" if shutil.which("heldout") else str(Path(sys.executable).with_name("heldout"))
+    typed = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    print(f"\nTo go on from here:\n{typed(['cd', str(folder)])}\n{typed([program, 'status'])}")
 
 
 def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
     """Make a course folder, with the lessons and the masters."""
-    initialise.make_course(folder)
+    initialise.make_course(folder := folder.expanduser())
     print(f"Your course is in {folder}. Go there and run `heldout release {next(iter(manifest().covers))}`.")
 
 

@@ -25,6 +25,11 @@ NAME = "02_validation"
 FULL = 15
 BIN = Path(sys.executable).parent
 ENVIRONMENT = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "OPENBLAS_NUM_THREADS": "1"}
+PROGRAMS = {
+    "python": [sys.executable],
+    "heldout": [sys.executable, "-P", "-m", "helpers.cli"],
+    "nbgrader": [sys.executable, "-P", "-m", "nbgrader"],
+}
 needs_confinement = pytest.mark.skipif(not can_confine(), reason="this system has no Landlock")
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 
@@ -179,13 +184,13 @@ class Classroom:
         path.write_text(json.dumps(notebook), encoding="utf-8")
 
     def run(self, *command, check=True, cwd=None, afresh=False, **environment):
-        """With `afresh`, it is the installed program in a new process."""
+        """With `afresh`, it runs in a new process."""
         arguments, cwd, environment = list(map(str, command[1:])), cwd or self.root, ENVIRONMENT | environment
         if forked.CAN_FORK and not afresh:
             done = forked.run([command[0], *arguments], cwd, environment)
         else:
             options = {"cwd": cwd, "env": environment, "capture_output": True, "encoding": "utf-8"}
-            done = subprocess.run([BIN / command[0], *arguments], **options)
+            done = subprocess.run([*PROGRAMS[command[0]], *arguments], **options)
         assert not check or done.returncode == 0, done.stdout + done.stderr
         return done
 

@@ -27,13 +27,13 @@ class _Renderer(mistune.HTMLRenderer):
         return ""  # a pasted picture is shown beside the text, and no other is fetched
 
     def inline_math(self, text: str) -> str:
-        return _maths(text, "inline")
+        return maths(text, "inline")
 
     def block_math(self, text: str) -> str:
-        return _maths(text, "block")
+        return maths(text, "block")
 
 
-def _maths(latex: str, display: str) -> str:
+def maths(latex: str, display: str) -> str:
     try:
         if len(latex) <= LONGEST_FORMULA:
             return _written(convert_to_element(latex, display=display))

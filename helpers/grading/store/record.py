@@ -1,6 +1,5 @@
 """Record: write each submission's result, whole or not at all, and keep the instructor's own marks."""
 
-import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -9,7 +8,7 @@ from typing import Any
 import sqlalchemy as sql
 from nbgrader import api
 
-from helpers.files import write_whole
+from helpers.files import remove, write_whole
 from helpers.grading.engine.result import Result
 from helpers.grading.lms import read_origin
 from helpers.grading.notebook.master import Master
@@ -63,9 +62,9 @@ class Recorder:
 
     def _write_files(self, student: str, result: Result) -> None:
         # The old page would contradict the new marks until the next one is written.
-        self.course.feedback(self.master, student).unlink(missing_ok=True)
+        remove(self.course.feedback(self.master, student))
         if result.status == "held":
-            shutil.rmtree(self.course.folder("autograded", self.master.name, student), ignore_errors=True)
+            remove(self.course.folder("autograded", self.master.name, student))
         else:
             write_whole(self.course.autograded(self.master, student), result.notebook)
             self.course.copy_receipts(self.master.name, student, "autograded")

@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 
 from helpers.errors import CourseError
-from helpers.files import visible_files, write_whole
+from helpers.files import remove, visible_files, write_whole
 from helpers.grading.engine.survey import lucky_mistakes
 from helpers.grading.engine.workers import Workers
 from helpers.grading.notebook.audit import audit
@@ -119,7 +119,7 @@ def withdraw(course: Course, name: str, undo: bool) -> Path:
         if undo:
             write_release(course.folder("release", name), releases(course.records(name))[-1])
         else:
-            shutil.rmtree(course.folder("release", name))
+            remove(course.folder("release", name))
             if exchange := course.config.Exchange.get("root"):
                 shutil.rmtree(
                     Path(exchange, course.directory.course_id, "outbound", name), ignore_errors=True
@@ -143,7 +143,7 @@ def write_release(folder: Path, master: Master) -> None:
     for path, content in files.items():
         write_whole(path, content)
     for old in set(visible_files(folder)) - set(files):
-        old.unlink()
+        remove(old)
 
 
 def _write_zip(course: Course, requirements: list[str]) -> tuple[Path, list[Master], list[str]]:
