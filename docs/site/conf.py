@@ -53,7 +53,7 @@ def prepare(app, name, source):
         for cell in notebook["cells"]:
             for output in (each for each in cell.get("outputs", ()) if "alt" in each.get("metadata", {})):
                 output["data"] = {"image/png": output["data"]["image/png"]}  # of a slider, its still picture
-                output["metadata"]["image/png"] = {"alt": output["metadata"]["alt"]}
+                cell["metadata"]["mystnb"] = {"image": {"alt": output["metadata"]["alt"]}}
         source[0] = json.dumps(notebook)
 
 
