@@ -1,12 +1,18 @@
-"""Every wait that a user meets, apart from grading a large class. python benchmarks/waits.py
+"""Every wait that a user meets. python benchmarks/waits.py [PART]...
 
 Run it from the project's root. A bare start of Python is timed beside the commands, as their peer.
 """
 
+import csv
+import json
+import os
+import random
+import shlex
 import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -18,27 +24,18 @@ from nbclient import NotebookClient
 
 sys.path.insert(0, ".")
 from helpers import load, split
+from helpers.grading.lms import write_csv
+from helpers.grading.store.course import Course
+from helpers.grading.teaching.demo import synthetic_notebook
+from helpers.learner.assignments import assignment
+from helpers.material import PACKAGE
 from helpers.plots import widgets
 from tests.course.harness import ASSIGNMENTS, Student
 from tests.course.test_assignments import tries
 
 BIN = Path(sys.executable).parent
-COMMANDS = [
-    ["python", "-c", "pass"],
-    ["heldout", "--help"],
-    ["python", "-c", "import helpers"],
-    ["python", "-c", "from helpers import lm"],
-    ["heldout", "start", "--no-launch"],
-    ["heldout", "progress"],
-    ["heldout", "solution", "01_line"],
-    ["heldout", "init", "."],
-    ["heldout", "release", "02_validation"],
-    ["heldout", "release"],
-    ["heldout", "demo"],
-    ["heldout", "grade", "02_validation", "heldout-demo/synthetic-class.zip"],
-    ["heldout", "grade", "02_validation"],
-    ["heldout", "export", "02_validation", "--to", "canvas", "--output", "marks.csv"],
-]
+NAME = "02_validation"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is compiled once
 
 
 def seconds(run: Callable[[], object]) -> float:
@@ -47,13 +44,65 @@ def seconds(run: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def commands() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        for program, *arguments in COMMANDS:
-            run = partial(
-                subprocess.run, [BIN / program, *arguments], cwd=folder, check=True, capture_output=True
-            )
-            print(f"{seconds(run):6.2f} s  {program} {' '.join(arguments)}")
+def timed(folder: Path, *lines: str) -> None:
+    for line in lines:
+        program, *arguments = shlex.split(line)
+        run = partial(
+            subprocess.run, [BIN / program, *arguments], cwd=folder, check=True, capture_output=True
+        )
+        print(f"{seconds(run):6.2f} s  {line}", flush=True)
+
+
+def learner() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        timed(home := Path(scratch), "python -c pass", "python -c 'from helpers import lm'", "heldout --help")
+        timed(
+            home, "heldout start . --no-launch", "heldout progress", "heldout practice", "heldout solution 1"
+        )
+        for names in (ASSIGNMENTS[:1], ASSIGNMENTS):
+            print(f"With {len(names)} of the assignments done:")
+            for name in names:
+                (home / f"release/{name}/{name}.ipynb").write_text(json.dumps(assignment(name).solved()))
+            timed(home, "heldout progress", "heldout progress", "heldout practice")
+        timed(home, "heldout demo")
+
+
+def term(size: int) -> None:
+    print(f"A class of {size}:")
+    with tempfile.TemporaryDirectory() as scratch:
+        timed(root := Path(scratch), "heldout init .")
+        master, chance = Course.at(root).master(NAME), random.Random(1)
+        people = [[f"Synthetic, S{n}", str(n), f"s{n}"] for n in range(1, size + 1)]
+        write_csv(root / "class.csv", [["Student", "ID", "SIS Login ID"], *people])
+        with zipfile.ZipFile(root / "class.zip", "w") as archive:
+            for _, number, login in people:
+                notebook = json.dumps(synthetic_notebook(master, login, chance))
+                archive.writestr(f"synthetic{login}_{number}_{number}_{NAME}.ipynb", notebook)
+        timed(root, "heldout roster class.csv", f"heldout release {NAME} --due 2030-01-01")
+        timed(root, *[f"heldout grade {NAME} class.zip"] * 2, f"heldout mark {NAME} --export sheet.csv")
+        with (root / "sheet.csv").open(encoding="utf-8-sig", newline="") as file:
+            rows = [row | {"mark": "3"} for row in csv.DictReader(file)]
+        write_csv(root / "sheet.csv", [list(rows[0]), *(list(row.values()) for row in rows)])
+        timed(
+            root,
+            f"heldout mark {NAME} --import sheet.csv",
+            f"heldout export {NAME} --to canvas --output marks.csv",
+            "heldout status",
+            f"heldout extend {NAME} s1 --until 2030-01-05",
+            f"heldout void {NAME} 3",
+            f"heldout withdraw {NAME}",
+            "heldout upgrade",
+            f"heldout new cars --data {PACKAGE / 'datasets/auto.csv'} --formula 'mpg ~ weight'",
+            "heldout release",
+        )
+
+
+def small() -> None:
+    term(30)
+
+
+def large() -> None:
+    term(2000)
 
 
 def checks() -> None:
@@ -93,6 +142,6 @@ def lessons() -> None:
 
 
 if __name__ == "__main__":
-    for part in (commands, checks, sliders, lessons):
+    for part in (learner, small, large, checks, sliders, lessons):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()

@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import matplotlib
 from docutils import nodes
 
 from helpers.grading.reports.rendering import maths
@@ -48,8 +49,8 @@ def prepare(app, name, source):
     elif name.startswith("lessons/"):
         notebook = json.loads(source[0].replace("](../release/", "](path:../release/"))  # as downloads
         if name == CONTENTS:  # the rest of the page needs a running kernel
-            text = "".join(notebook["cells"][0]["source"]).partition("\n\n## ")[0]
-            notebook["cells"] = [notebook["cells"][0] | {"source": text + ON_COLAB}]
+            text = "".join(notebook["cells"][0]["source"]).partition("\n\n## ")[0].partition("\n")[2]
+            notebook["cells"] = [notebook["cells"][0] | {"source": f"# Contents\n{text}{ON_COLAB}"}]
         for cell in notebook["cells"]:
             for output in (each for each in cell.get("outputs", ()) if "alt" in each.get("metadata", {})):
                 output["data"] = {"image/png": output["data"]["image/png"]}  # of a slider, its still picture
@@ -60,7 +61,7 @@ def prepare(app, name, source):
 def write_maths(writer, node):
     """As MathML, which needs no script from another site."""
     is_block = isinstance(node, nodes.math_block)
-    text = maths(node.astext(), "block" if is_block else "inline")
+    text = maths(node.astext().replace("\\log", "\\,\\log\\,"), "block" if is_block else "inline")
     writer.body.append(f"<div class='math-wrapper'>{text}</div>" if is_block else text)
     raise nodes.SkipNode
 
@@ -68,6 +69,8 @@ def write_maths(writer, node):
 def finish(app, error):
     if not error:
         shutil.copy(Path(app.outdir, "README.html"), Path(app.outdir, "index.html"))
+        for font in ("DejaVuSerif.ttf", "LICENSE_DEJAVU"):
+            shutil.copy(Path(matplotlib.get_data_path(), "fonts/ttf", font), Path(app.outdir, "_static"))
         Path(app.outdir, "helpers.py").write_bytes(hosted_file((MATERIAL / MANIFEST).read_bytes(), []))
 
 

@@ -47,7 +47,7 @@ def _written(element: Element) -> str:
     kept = "".join(
         f' {name}="{escape(value)}"' for name, value in element.attrib.items() if name in ATTRIBUTES
     )
-    inside = escape(unescape(element.text or "")) + "".join(map(_written, element))
+    inside = escape(unescape(element.text or "").replace("\\_", "_")) + "".join(map(_written, element))
     return f"<{element.tag}{kept}>{inside}</{element.tag}>"
 
 
