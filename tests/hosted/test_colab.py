@@ -19,7 +19,8 @@ from nbclient import NotebookClient
 
 from helpers.checks.code.statements import local_names
 from helpers.grading.teaching.hosted.older_python import backported
-from tests.course.harness import ASSIGNMENTS, ROOT, sweep_only
+from tests.course.harness import ASSIGNMENTS, ROOT, Student, sample, sweep_only
+from tests.course.test_assignments import tries
 from tests.grading.classroom import Classroom, code, master
 
 PYTHON = os.environ.get("HELDOUT_COLAB", sys.executable)
@@ -92,6 +93,22 @@ def test_the_masters_answers_earn_everything_there(room, name, tmp_path):
 def test_a_lesson_runs_there(room, name, tmp_path):
     done = on_colab(room, nbformat.read(ROOT / "lessons" / f"{name}.ipynb", 4), tmp_path)
     assert json.dumps(done).count('"image/png": "') >= 5
+
+
+@pytest.mark.parametrize("name", sample(ASSIGNMENTS, USUAL[0]))
+def test_each_listed_answer_is_judged_there_as_it_is_here(room, name, tmp_path):
+    student, cells, expected = Student(name, released=True), [], []
+    student.answer_all()
+    sources = list(student.cells.values())
+    for each in tries(name):
+        sources += [each.code, f"{student.cells[f'check_{each.question}']}\n# tried"]
+        sources += [student.cells[each.question], student.cells[f"check_{each.question}"]]
+        expected.append(student.attempt(each.question, each.code)[0].passed)
+    for source in sources:
+        cells.append(nbformat.v4.new_code_cell(source))
+        cells[-1].metadata.tags = ["raises-exception"] * ("check.sealed" not in source)
+    done = on_colab(room, nbformat.v4.new_notebook(cells=cells), tmp_path)
+    assert ["✗" not in shown({"cells": [c]}) for c in done["cells"] if "# tried" in c.source] == expected
 
 
 def test_the_file_holds_nothing_of_the_instructors(room, tmp_path):

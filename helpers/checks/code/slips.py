@@ -82,5 +82,5 @@ def slip_of(*changes: Change) -> Slip:
     names, messages = zip(*(SLIPS[change.kind] for change in changes), strict=True)
     places = (shorten(change.place, 90, placeholder=" …") for change in changes)
     opening = "One small change" if len(changes) == 1 else "Two small changes"
-    pointers = " ".join(map(str.format, messages, places, strict=True))
+    pointers = " ".join(message.format(place) for message, place in zip(messages, places, strict=True))
     return Slip(names[0], f"{opening} would put this right. {pointers}", len(changes))
