@@ -7,8 +7,10 @@ from contextvars import ContextVar
 from typing import Any
 
 from helpers.checks.graph.samples import Drawer, Sample, normal_id
-from helpers.files import visible_files, write_whole
+from helpers.errors import DataError
+from helpers.files import text_fingerprint, visible_files, write_whole
 from helpers.history import diary_for
+from helpers.manifest import manifest
 from helpers.material import BESIDE, MATERIAL
 lazy from helpers.checks.checker import Checker  # a student's process under grading cannot load these
 lazy from helpers.checks.hosts import Kernel
@@ -29,9 +31,18 @@ def begin(assignment: str, student_id: object = "", *, exam: bool = False) -> Ch
 
 def _bring_files(assignment: str) -> None:
     """A hosted kernel has only the notebook and helpers.py, which carries the assignment's data."""
-    for path in visible_files(folder := MATERIAL / BESIDE / assignment):
-        if not (here := path.relative_to(folder)).exists():
-            write_whole(here, path.read_bytes())
+    if not (folder := MATERIAL / BESIDE / assignment).parent.exists():
+        return
+    if not folder.exists() and assignment not in (manifest().contents, *manifest().covers):
+        raise DataError(
+            "Your helpers.py is older than this assignment. Upload the newest, and restart the session."
+        )
+    for path in visible_files(folder):
+        here, content = path.relative_to(folder), path.read_bytes()
+        # Two assignments may each have a data.csv, and the student one too.
+        if here.exists() and (other := here.read_bytes()) != content:
+            write_whole(here.with_stem(f"{here.stem}-was-{text_fingerprint(other)[:6]}"), other)
+        write_whole(here, content)
 
 
 @contextmanager

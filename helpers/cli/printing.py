@@ -43,7 +43,7 @@ def print_graded(course: Course, graded: Graded) -> None:
         # The report has the rest, but not the files of a download.
         print_list(matter.title, matter.items, None if matter.title.startswith("Files") else MOST_LISTED)
     if waiting := sum(each.final is None and not each.held for each in graded.everyone):
-        print(f"\n{waiting} have answers for you to mark: run `heldout mark {name}`.")
+        print(f"\nSubmissions with answers for you to mark: {waiting}. Run `heldout mark {name}`.")
     print(f"\nReport:   {course.reports(name) / 'report.html'}")
     print(f"Feedback: {course.folder('feedback')}")
 

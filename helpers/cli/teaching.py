@@ -40,7 +40,9 @@ def release(
         released = releasing.release(Course.at(Path()), names or [], exam, workers, due, gradescope)
     held = ", ".join(master.name + " (an exam)" * master.is_exam for master in released.masters)
     print(f"Give your students {released.zip}\nIt holds the lessons and {held}.")
-    print(f"Those on Colab need only the notebook and {released.zip.parent / releasing.HOSTED}")
+    print(
+        f"On Colab they need the notebook and {released.zip.parent / releasing.HOSTED}, which has its data."
+    )
     for matter in released.attention:
         print_list(matter.title, matter.items)
 
@@ -61,9 +63,13 @@ def grade(
         course = Course.at(Path())
         if course.is_busy():
             print("Waiting for another run in this course to finish.", flush=True)
-        graded = grading.grade(
-            course, name, workers, download, force or draw, allow_unconfined, progress_bar, draw_all=draw
-        )
+        try:
+            graded = grading.grade(
+                course, name, workers, download, force or draw, allow_unconfined, progress_bar, draw_all=draw
+            )
+        except KeyboardInterrupt:
+            print("\nStopped. What has been recorded is kept: run the command again to go on.")
+            raise
     print_graded(course, graded)
 
 

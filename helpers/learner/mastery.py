@@ -40,10 +40,14 @@ class Grasp:
 def grasps(name: str, history: list[Event], saved: Saved, saved_at: float) -> dict[str, Grasp]:
     """Of an assignment's questions. A saved answer counts even if its check was never run."""
     events = [event for event in history if event.assignment == name]
-    latest = {(event.question, event.rows): event.outcome for event in events}
+    tries = [event for event in events if event.outcome != SET]
+    latest = {(event.question, event.rows): event.outcome for event in tries}
     for question, (passed, mistake) in saved.tried.items():
-        if latest.get((question, saved.rows)) != (outcome := RIGHT if passed else WRONG):
-            events.append(Event(name, question, saved.rows, outcome, mistake, saved_at))
+        if not passed and latest.get((question, saved.rows)) != WRONG:
+            events.append(Event(name, question, saved.rows, WRONG, mistake, saved_at))
+        # Old code under a new id is no second success.
+        elif passed and not any(event.question == question for event in tries):
+            events.append(Event(name, question, saved.rows, RIGHT, "", saved_at))
     found: dict[str, Grasp] = defaultdict(Grasp)
     for event in sorted(events, key=lambda event: event.time):
         found[event.question].events.append(event)

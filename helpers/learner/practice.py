@@ -25,7 +25,7 @@ from helpers.learner.questions import Question, questions_in, usable_code
 from helpers.learner.workspace import find_workspace
 from helpers.material import WORKSPACE
 
-SIZE = 5
+FEWEST, SIZE = 3, 5
 
 
 @dataclass(frozen=True, repr=False)
@@ -94,6 +94,9 @@ def _plan(queue: list[Question], known: dict[str, Grasp], plan: Plan) -> Plan:
         else:
             fits = is_alone and is_varied and (len(wider.asked) <= SIZE or not plan.asked)
         plan = wider if fits else plan
+    for question in queue:  # early in an assignment, most questions build on the first
+        if len(plan.asked) < FEWEST and len(plan.asking(question).asked) <= SIZE:
+            plan = plan.asking(question)
     return plan
 
 

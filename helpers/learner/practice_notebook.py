@@ -17,7 +17,8 @@ from helpers.manifest import manifest
 
 HOW = (
     "These questions are from [{title}]({link}), and keep their numbering. The rows are new, so the answers "
-    "are too. Run the cells in order, and aim to be right at the first check. Nothing here is handed in."
+    "are too. Run the cells in order, folded ones included, and aim to be right at the first check. Nothing "
+    "here is handed in, so pass over any mention of grading or of later questions."
 )
 
 
@@ -97,19 +98,22 @@ def _questions(plan: Plan, known: dict[str, Grasp]) -> Iterator[Json]:
         seen.add(section)
         if question in plan.given:
             waits = " and ".join(each.name for each in plan.asked if each in plan.behind(question, False))
-            note = f"# Done for you: {question.test.title}" + f"\n# Answer {waits} first." * bool(waits)
-            yield _code(f"{note}\n{plan.ready[question].strip()}", tags=["raises-exception"] * bool(waits))
+            note = f"# Run this for {', '.join(sorted(question.gives))}, from {question.test.title}"
+            code = f"{note}{f' (answer {waits} first)' * bool(waits)}\n{plan.ready[question].strip()}"
+            # Folded, since it may show how one of the questions is done.
+            yield _code(code, jupyter={"source_hidden": True}, tags=["raises-exception"] * bool(waits))
             continue
         if question.shown and question.shown not in seen:
             seen.add(question.shown)
             yield _code(question.shown.source)
-        lapse = known[question.name].lapse
-        why = (
-            lapse
-            and f"*You are meeting this again because you {lapse.mistake or 'did not get it at first'}.*"
-        )
+        why = ""
+        if lapse := known[question.name].lapse:
+            is_named = lapse.mistake and not question.is_choice
+            why = f"*Last time, you {lapse.mistake if is_named else 'did not get this one'}.*"
         heading, _, prompt = question.prompt.partition("\n")
-        yield _text(heading, why or "", prompt, _earlier(question, plan))
+        yield _text(
+            heading, why, re.sub(r" For question \d+,.*?\.(?=\s|$)", "", prompt), _earlier(question, plan)
+        )
         yield from (_code(cell.source) | {"id": cell.id} for cell in question.answers)
         yield _code(question.test.source, jupyter={"source_hidden": True}) | {"id": question.test.id}
 

@@ -4,6 +4,7 @@ import builtins
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 
 from helpers.cellcode import bound_names, defined_names, imported_names, parsed
 from helpers.checks.code.statements import Statement, local_names, needs
@@ -77,16 +78,13 @@ def questions_in(master: Master) -> list[Question]:
 
 
 def opening(master: Master) -> list[str]:
-    """The story, and the words on the data that follow the set-up. The instructions between are left out."""
+    """The story, and all between the set-up and the first question's section. Instructions are left out."""
     set_up = next(at for at, cell in enumerate(master.cells) if cell.sets_up)
     story = [] if master.cells[0].is_code else master.cells[0].source.split("\n\n")[1:2]
-    for cell in master.cells[set_up + 1 :]:
-        if cell.role is not Role.TEXT or (parts := _parts(cell.source))[0][0]:
-            break
-        story += [] if cell.is_code else [parts[0][1]]
-        if len(parts) > 1:
-            break
-    return story
+    before = takewhile(lambda cell: cell.role is not Role.ANSWER, master.cells[set_up + 1 :])
+    first = questions_in(master)[0]
+    texts = (text for cell in before if not cell.is_code for _, text in _parts(cell.source))
+    return story + [text for text in texts if text not in first.prompt and text not in first.section]
 
 
 def _parts(text: str) -> list[tuple[int, str]]:

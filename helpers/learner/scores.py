@@ -80,7 +80,7 @@ def progress(folder: str | Path = ".") -> Progress:
 
 def _row(workspace: Path, name: str, history: list[Event]) -> Row:
     if (master := assignment(name)).is_exam:
-        return Row(name, "", "an exam, which your instructor marks", "")
+        return Row(name, "", "an exam", "")
     saved, where = saved_work(workspace, name), f"release/{name}/{master.notebook}.ipynb"
     if saved.trouble:
         advice = f"move {where} elsewhere, and run `heldout start` for a new one"

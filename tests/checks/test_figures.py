@@ -23,6 +23,7 @@ RIGHT = [
     "ax = plt.scatter(x, e)",
     "ax = plt.plot(x, e, '.')",
     "ax = plt.bar(x, e)",
+    "ax = rows.plot.bar('height', 'e')",
     "ax = plt.figure(); plt.colorbar(plt.scatter(x, e, c=e))",
 ]
 MISTAKES = [

@@ -19,6 +19,7 @@ from helpers.checks.hosts import Kernel
 from helpers.checks.start import beginning_with
 from helpers.grading.notebook.release import for_students
 
+plt.switch_backend("agg")  # a desktop's would open windows
 ROOT = Path(__file__).parents[2]
 ASSIGNMENTS = sorted(path.parent.name for path in ROOT.glob("source/*/*.ipynb"))
 

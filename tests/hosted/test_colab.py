@@ -16,6 +16,7 @@ import pytest
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
 
 from helpers.checks.code.statements import local_names
 from helpers.grading.teaching.hosted.older_python import backported
@@ -82,9 +83,17 @@ def beside(folder):
     ["cars", *(each if each == USUAL[1] else pytest.param(each, marks=sweep_only) for each in ASSIGNMENTS)],
 )
 def test_the_masters_answers_earn_everything_there(room, name, tmp_path):
+    (tmp_path / "data.csv").write_text("another table")
     most = master(name).max_auto_score if name in ASSIGNMENTS else None
     score = shown(on_colab(room, room.released(name).json, tmp_path)).partition("Score so far: ")[2].split()
     assert score[0] == score[2] and most in (None, float(score[0]))
+    assert b"another table" in [path.read_bytes() for path in tmp_path.glob("data*.csv")]
+
+
+def test_an_older_file_says_so(room, tmp_path):
+    newer = nbformat.v4.new_code_cell("from helpers.checks import begin\nbegin('next_week')")
+    with pytest.raises(CellExecutionError, match="older than this assignment"):
+        on_colab(room, nbformat.v4.new_notebook(cells=[newer]), tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ def test_three_mistakes_in_saved_work_come_back_until_they_are_got_right_at_once
     (home / WORK).write_bytes(bytes(Notebook(student_id='STUDENT_ID = "ada"', **MISTAKES)))
     first = practice(folder=home).path
     assert set(MISTAKES) <= set(asked(first))
-    assert "because you flipped the residual's sign" in first.read_text(encoding="utf-8")
+    assert "Last time, you flipped the residual's sign" in first.read_text(encoding="utf-8")
     assert progress(home).rows[1].lapses == ("2", "9", "11")
 
     work_through(first, share_close=MISTAKES["share_close"])
@@ -84,6 +84,20 @@ def test_a_mistake_that_was_mended_before_saving_still_comes_back(home):
     assert set(MISTAKES) <= set(asked(practice(folder=home).path))
 
 
+def test_a_new_id_in_an_old_notebook_masters_nothing(home):
+    for answers in (MISTAKES, {}):
+        run_cells(Notebook().json, (home / WORK).parent, NAME, **answers)
+    (home / WORK).write_bytes(bytes(Notebook(student_id='STUDENT_ID = "another"')))
+    row = progress(home).rows[1]
+    assert (row.score, row.mastered, row.lapses) == ("15 of 15", "0 of 14", ("2", "9", "11"))
+
+
+def test_what_the_questions_are_about_comes_with_them(home):
+    report = next(c.source for c in master("10_capstone").cells if "correlations =" in c.source)
+    cells = json.loads(practice(10, home).path.read_bytes())["cells"]
+    assert re.search(r"correlations =.*", report)[0] in cells[0]["source"]
+
+
 def test_without_mistakes_the_longest_unmet_comes_first(home):
     for day, name in enumerate((NAME, "01_line")):
         (path := home / f"release/{name}/{name}.ipynb").write_bytes(bytes(Notebook(name)))
@@ -100,7 +114,7 @@ def test_fifty_in_a_row_pass_with_their_own_solutions_and_differ(home):
         path = practice(ASSIGNMENTS[turn % 14], home).path
         nbformat.validate(notebook := json.loads(path.read_bytes()))
         outcomes, variables = work_through(path)
-        assert outcomes == dict.fromkeys(asked(path), RIGHT) and 1 <= len(outcomes) <= 5, path.name
+        assert outcomes == dict.fromkeys(asked(path), RIGHT) and 3 <= len(outcomes) <= 5, path.name
         links = re.findall(r"\]\((?!http|#)([^)#]+)", "".join(cell["source"] for cell in notebook["cells"]))
         assert links and all((path.parent / link).exists() for link in links)
         rows = next(variables[name] for name in ("train", "birds", "penguins") if name in variables)

@@ -1,5 +1,6 @@
 """What a figure shows, as plain data."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,7 +35,7 @@ def drawing_of(value: Any) -> Drawing | None:
     layers = [(each.get_offsets(), False) for each in ax.collections if hasattr(each, "legend_elements")]
     lines = (each for each in ax.lines if each.get_transform() is ax.transData)  # not axhline and its kin
     layers += [(each.get_xydata(), each.get_linestyle() != "None") for each in lines]
-    layers += [(points, False) for points in _bars(ax)]
+    layers += [(_at_their_labels(points, ax), False) for points in _bars(ax)]
     kept = [
         (np.asarray(points, float), is_joined)
         for points, is_joined in layers
@@ -56,3 +57,12 @@ def _bars(ax: Any) -> list[Array]:
         if all(np.abs(each[:, 0] - middle).max() < np.abs(np.diff(middle)).min() / 2 for each in series):
             return [np.column_stack([middle, each[:, 1]]) for each in series]
     return series
+
+
+def _at_their_labels(bars: Array, ax: Any) -> Array:
+    """pandas stands its bars at 0, 1, 2 and so on, and writes their x values beneath."""
+    places = np.arange(len(bars))
+    if np.allclose(bars[:, 0], places) and np.array_equal(ax.get_xticks(), places):
+        with suppress(ValueError):
+            return np.column_stack([[float(each.get_text()) for each in ax.get_xticklabels()], bars[:, 1]])
+    return bars

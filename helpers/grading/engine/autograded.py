@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from helpers.checks.graph.drawing import Drawing
+from helpers.grading.engine.figures import AS_SAVED
 from helpers.grading.engine.judge import Marked
 from helpers.grading.engine.result import Answer, Work
 from helpers.grading.engine.run import Run
@@ -59,7 +60,7 @@ def work_for(question: MasterCell, steps: list[Step], run: Run, master: Master) 
     marked = run.marks.get(question.id)
     message = marked.verdict.message if marked else ""
     errors = [output["evalue"] for output in outputs if output["output_type"] == "error"]
-    files = [output.get("data") for output in outputs]
+    files = [each["data"] for each in outputs if each.get("data", {}).get("text/plain", AS_SAVED) != AS_SAVED]
     files += [file for step in own.values() for file in step.attachments.values()]
     record = marked.record if marked else None
     quantity, value = (record.question.quantity, record.answer) if record else (None, None)

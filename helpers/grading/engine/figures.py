@@ -8,7 +8,7 @@ from helpers.grading.notebook.repair import Step
 from helpers.grading.sandbox.process import Process, Stopped
 
 NOT_DRAWN = {"name": "stdout", "text": "[A figure. To see it, grade again with --draw.]\n"}
-AS_SAVED = "The figure as the student saved it"
+AS_SAVED = "[The figure as it was saved, perhaps before the last edit. To redraw it, grade with --draw.]\n"
 
 
 def is_for_a_marker(step: Step, master: Master) -> bool:
@@ -26,13 +26,13 @@ def with_figures(
         return outputs
     tests = (test for test, answers in master.answers_of.items() if step.of in answers and test.id in marks)
     is_wanted = any(marks[test.id].score < test.points for test in tests)
-    saved = ({"data": picture | {"text/plain": AS_SAVED}} for picture in step.saved)
+    saved = ([{"text": AS_SAVED}, {"data": picture | {"text/plain": AS_SAVED}}] for picture in step.saved)
     found = []
     for item in outputs:
         if not _is_undrawn(item):
             found.append(item)
         else:
-            found += (is_wanted and _drawn(item["undrawn"], process, seconds)) or [next(saved, NOT_DRAWN)]
+            found += (is_wanted and _drawn(item["undrawn"], process, seconds)) or next(saved, [NOT_DRAWN])
     return found
 
 

@@ -140,6 +140,7 @@ def _fresh() -> Iterator[Process]:
         else:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(child.pid, signal.SIGKILL)
+        child.kill()  # in case that has failed
 
     process = Process(Channel(child.stdout, child.stdin), kill)
     try:

@@ -37,7 +37,9 @@ corrections are brought in, and your answers are kept. Hand in the notebook from
 ## If you cannot install anything
 
 1. In Colab, choose File > Upload notebook, and pick an assignment from `release` or a lesson from `lessons`.
-2. Open the Files pane at the left, and upload `colab/helpers.py`. Do that again whenever the runtime is new.
+   The contents page is not for Colab.
+2. Open the Files pane at the left, and upload `colab/helpers.py`, under exactly the name `helpers.py`. Do
+   that again whenever the runtime is new.
 3. Work as usual. To hand in, choose File > Download > Download .ipynb.
 """
 

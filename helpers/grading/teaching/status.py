@@ -86,7 +86,7 @@ def _steps(course: Course, week: Week, counts: Counter[str]) -> list[tuple[str, 
     if counts["to grade"]:
         return [(f"heldout grade {name}", f"{counts['to grade']} have changed since they were graded")]
     if counts["to mark"]:
-        return [(f"heldout mark {name}", f"{counts['to mark']} wait for you")]
+        return [(f"heldout mark {name}", f"{counts['to mark']} waiting for you")]
     if not course.was_exported(name, week.everyone):
         return [(f"heldout export {name} --to LMS --output FILE", "these marks have not gone out")]
     held = f"{counts['held']} held, with no mark until you have a good copy"

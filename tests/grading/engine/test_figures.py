@@ -21,6 +21,7 @@ def pictures(notebook, **settings):
         cell["metadata"].get("nbgrader", {}).get("grade_id"): cell
         for cell in json.loads(result.notebook)["cells"]
     }
+    assert not any("c2F2" in each for work in result.work.values() for each in work.pictures)
     outputs = (cells[name]["outputs"][-1] for name in ("curve", "change"))
     return [each.get("text") or each["data"]["image/png"][:8] for each in outputs]
 

@@ -1,6 +1,7 @@
 """Pack what a notebook imports into one Python file, which unpacks itself when it is imported."""
 
 import io
+import re
 import zipfile
 from base64 import encodebytes
 from collections.abc import Iterator
@@ -21,7 +22,10 @@ LIBRARIES = ("formulaic", "interface-meta", "narwhals", "typing-extensions", "wr
 def hosted_file(manifest: bytes, masters: list[Master]) -> bytes:
     """`masters` are the released assignments, whose data files go in too."""
     files = {MANIFEST: manifest, **dict(_software())}
-    files |= {f"{BESIDE}/{m.name}/{name}": each for m in masters for name, each in m.handed_out.items()}
+    for master in masters:
+        begun = re.search(r"""\bbegin\(\s*["'](.+?)["']""", "\n".join(cell.source for cell in master.cells))
+        folder = f"{BESIDE}/{begun[1] if begun else master.name}/"
+        files |= {folder: b""} | {folder + name: each for name, each in master.handed_out.items()}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
