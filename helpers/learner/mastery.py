@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from helpers.history import RIGHT, SET, WRONG, Event
 from helpers.learner.assignments import Saved
 
+PRACTICE = "practice-"  # begins the id of a practice notebook's rows
+
 
 @dataclass
 class Grasp:
@@ -45,9 +47,11 @@ def grasps(name: str, history: list[Event], saved: Saved, saved_at: float) -> di
     for question, (passed, mistake) in saved.tried.items():
         if not passed and latest.get((question, saved.rows)) != WRONG:
             events.append(Event(name, question, saved.rows, WRONG, mistake, saved_at))
-        # Old code under a new id is no second success.
-        elif passed and not any(event.question == question for event in tries):
-            events.append(Event(name, question, saved.rows, RIGHT, "", saved_at))
+        own = [event for event in tries if event.question == question]
+        # Old code under a new id is no second success, and saving it again does not mend a later slip.
+        if passed and all(event.rows.startswith(PRACTICE) for event in own):
+            when = min([saved_at, *(event.time - 1 for event in own)])
+            events.append(Event(name, question, saved.rows, RIGHT, "", when))
     found: dict[str, Grasp] = defaultdict(Grasp)
     for event in sorted(events, key=lambda event: event.time):
         found[event.question].events.append(event)

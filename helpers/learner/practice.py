@@ -19,7 +19,7 @@ from helpers.learner.assignments import (
     saved_at,
     saved_work,
 )
-from helpers.learner.mastery import Grasp, grasps
+from helpers.learner.mastery import PRACTICE, Grasp, grasps
 from helpers.learner.practice_notebook import Plan, notebook_for
 from helpers.learner.questions import Question, questions_in, usable_code
 from helpers.learner.workspace import find_workspace
@@ -58,7 +58,7 @@ def practice(name: object = "", folder: str | Path = ".") -> Written | None:
     queues = {each: _by_need(questions_in(assignment(each)), known[each]) for each in begun}
     chosen = min(queues, key=lambda each: queues[each][0][0])
 
-    master, rows = assignment(chosen), f"practice-{secrets.token_hex(4)}"
+    master, rows = assignment(chosen), PRACTICE + secrets.token_hex(4)
     solutions = {
         q.test.id: "\n".join(c.solution for c in q.answers) for q in questions_in(master) if has_solutions()
     }
