@@ -95,8 +95,7 @@ def import_sheet(course: Course, name: str, path: Path) -> Imported:
     columns = [sheet.one(title) for title in ("student", "key", "mark", "comment")]
     rows = [[None if at is None else row[at] for at in columns] for row in sheet.rows]
     with course.lock:
-        with open_gradebook(course) as gradebook:
-            marker = Marker(master, gradebook)
+        with open_gradebook(course) as gradebook, (marker := Marker(master, gradebook)).writing():
             entries = {
                 _place(master.name, q, each): (q, each)
                 for q in marker.questions()

@@ -15,7 +15,7 @@ from helpers.grading.engine.result import Result
 from helpers.grading.notebook.master import Master, MasterCell, Role
 from helpers.grading.store.course import Course
 from helpers.grading.store.ledger import migrate, settle
-from helpers.grading.store.tables import OURS, stored_result
+from helpers.grading.store.tables import INDEXES, OURS, stored_result
 
 WAIT_SECONDS = 300  # for formgrader to finish writing
 
@@ -26,6 +26,8 @@ def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
         _stamp_if_new(url := _address(course))
         with api.Gradebook(url, course.directory.course_id or "default_course") as gradebook:
             OURS.create_all(gradebook.engine)
+            for index in INDEXES:
+                index.create(gradebook.engine, checkfirst=True)
             migrate(gradebook)
             yield gradebook
     except sql.exc.DatabaseError as error:

@@ -26,6 +26,15 @@ HANDED_IN = _table("handed_in", "assignment student attempt", time=sql.DateTime)
 VOIDS = _table("void", "assignment question")
 RUBRICS = _table("rubric", "assignment question", rubric=sql.Text)
 APPLIED = _table("applied", "assignment question student", applied=sql.Text)
+# Without these, finding one student's marks in nbgrader's tables means reading the whole class's.
+INDEXES = [
+    sql.Index(f"heldout_{column.table.name}_{column.name}", column)
+    for column in (
+        api.Grade.__table__.c.notebook_id,
+        api.Comment.__table__.c.notebook_id,
+        api.SubmittedNotebook.__table__.c.assignment_id,
+    )
+]
 
 
 def take_the_lock(gradebook: api.Gradebook) -> None:

@@ -78,6 +78,7 @@ def test_bad_arguments(download, assignment, message, tmp_path):
         unpack(tmp_path / download, tmp_path / "submitted", assignment)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="making a link needs an administrator there")
 def test_a_link_out_of_a_folder_is_refused(tmp_path):
     (tmp_path / "in").mkdir()
     (tmp_path / "master.ipynb").write_text("{}")

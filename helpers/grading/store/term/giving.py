@@ -134,7 +134,7 @@ class Marker:
             and not 0 <= giving.score <= question.points
         ):
             raise CourseError(f"A mark here is from 0 to {question.points:g}, and not {giving.score:g}.")
-        with self._writing():
+        with self.writing():
             entries = self.entries(question, list(stamps))
             if {each.student: each.stamp for each in entries} != stamps:
                 raise Overtaken("Someone else has marked this, or it has been graded again.")
@@ -150,7 +150,7 @@ class Marker:
 
     def change_rubric(self, question: MasterCell, old: list[Item], new: list[Item]) -> None:
         """Every mark that was made of items follows, those that are set aside included."""
-        with self._writing():
+        with self.writing():
             if self.rubric(question) != old:
                 raise Overtaken("Someone else has changed the rubric.")
             save_rubric(self.gradebook, self.master.name, question.id, new)
@@ -192,10 +192,16 @@ class Marker:
         save_applied(self.gradebook, self.master.name, question.id, applied)
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
+    def writing(self) -> Iterator[None]:
+        """One transaction, for all that is given inside it."""
+        if (facts := self.gradebook.db.info).get("is_writing"):
+            yield
+            return
         try:
+            facts["is_writing"] = True
             take_the_lock(self.gradebook)
             yield
             self.gradebook.db.commit()
         finally:
+            facts["is_writing"] = False
             self.gradebook.db.rollback()
