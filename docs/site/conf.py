@@ -7,10 +7,11 @@ from pathlib import Path
 import matplotlib
 from docutils import nodes
 
+from helpers.files import visible_files
 from helpers.grading.reports.rendering import maths
 from helpers.grading.teaching.hosted.packing import hosted_file
 from helpers.manifest import manifest
-from helpers.material import MANIFEST, MATERIAL
+from helpers.material import MATERIAL
 
 CONTENTS = f"lessons/{manifest().contents}"
 PARTS = {
@@ -71,7 +72,8 @@ def finish(app, error):
         shutil.copy(Path(app.outdir, "README.html"), Path(app.outdir, "index.html"))
         for font in ("DejaVuSerif.ttf", "LICENSE_DEJAVU"):
             shutil.copy(Path(matplotlib.get_data_path(), "fonts/ttf", font), Path(app.outdir, "_static"))
-        Path(app.outdir, "helpers.py").write_bytes(hosted_file((MATERIAL / MANIFEST).read_bytes(), []))
+        lessons = {f"lessons/{path.name}": path.read_bytes() for path in visible_files(MATERIAL / "lessons")}
+        Path(app.outdir, "helpers.py").write_bytes(hosted_file(lessons, []))
 
 
 def setup(app):

@@ -97,7 +97,11 @@ def test_an_older_file_says_so(room, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", [each if each == "01_line" else pytest.param(each, marks=sweep_only) for each in ASSIGNMENTS]
+    "name",
+    [
+        each if each in ("01_line", "10_capstone") else pytest.param(each, marks=sweep_only)
+        for each in ASSIGNMENTS
+    ],
 )
 def test_a_lesson_runs_there(room, name, tmp_path):
     done = on_colab(room, nbformat.read(ROOT / "lessons" / f"{name}.ipynb", 4), tmp_path)

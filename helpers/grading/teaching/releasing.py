@@ -151,14 +151,14 @@ def _write_zip(course: Course, requirements: list[str]) -> tuple[Path, list[Mast
     left_out = [f"{name}: {COPY}" for name, content in lessons.items() if has_solutions(content)]
     material = {name: content for name, content in lessons.items() if not has_solutions(content)}
     material.setdefault(MANIFEST, (MATERIAL / MANIFEST).read_bytes())
-    masters = []
+    masters, of_lessons = [], dict(material)
     for folder in sorted(course.folder("release").glob("[!.]*/")):
         if folder.name not in course.assignments or not (versions := releases(course.records(folder.name))):
             left_out.append(f"release/{folder.name}: it has no master")
             continue
         masters.append(versions[-1])
         material |= {f"release/{folder.name}/{n}": each for n, each in released_files(versions[-1]).items()}
-    material[HOSTED] = hosted_file(material[MANIFEST], masters)
+    material[HOSTED] = hosted_file(of_lessons, masters)
     write_whole(course.root / HOSTED, material[HOSTED])
     write_whole(path := course.root / f"{BUNDLE}.zip", zipped(material, requirements))
     return path, masters, left_out

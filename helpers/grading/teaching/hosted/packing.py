@@ -19,9 +19,10 @@ LEFT_OUT = ("cli/", "learner/", "grading/")
 LIBRARIES = ("formulaic", "interface-meta", "narwhals", "typing-extensions", "wrapt")
 
 
-def hosted_file(manifest: bytes, masters: list[Master]) -> bytes:
-    """`masters` are the released assignments, whose data files go in too."""
-    files = {MANIFEST: manifest, **dict(_software())}
+def hosted_file(lessons: dict[str, bytes], masters: list[Master]) -> bytes:
+    """`lessons` has that folder's files by their paths. Their data goes in, as does that of `masters`."""
+    files = {name: each for name, each in lessons.items() if name.endswith((MANIFEST, ".csv"))}
+    files |= _software()
     for master in masters:
         begun = re.search(r"""\bbegin\(\s*["'](.+?)["']""", "\n".join(cell.source for cell in master.cells))
         folder = f"{BESIDE}/{begun[1] if begun else master.name}/"
