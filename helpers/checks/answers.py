@@ -89,7 +89,11 @@ class Namespace:
         return _Inquiry(self, name, earlier)
 
     def call(self, name: str, args: list[Any]) -> Outcome:
-        function, args = self.variables[name], deepcopy(args)
+        return self.call_with_own(name, deepcopy(args))
+
+    def call_with_own(self, name: str, args: list[Any]) -> Outcome:
+        """The function may change `args`."""
+        function = self.variables[name]
         try:
             with calls_from(function, self.variables.values()) as called:
                 value = function(*args)

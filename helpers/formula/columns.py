@@ -69,6 +69,7 @@ def label(value: Any) -> str:
 def factor_of(values: Any) -> Factor:
     """A factor with its levels in R's order: numbers by size, text as in a dictionary."""
     codes, distinct = pd.factorize(values)
+    distinct = list(distinct)
     numeric = not any(isinstance(value, str) for value in distinct)
     levels = dict.fromkeys(map(label, sorted(distinct, key=None if numeric else _dictionary_order)))
     return Factor(codes, tuple(map(label, distinct))).recoded(tuple(levels))

@@ -54,6 +54,8 @@ def one_per_row(data: pd.DataFrame, key: Any, rows: Array | slice = slice(None))
 
 def evaluate(node: Node, data: pd.DataFrame, learned: dict[Node, Transform]) -> Variable:
     """One variable. What `poly`, `scale` and the like learn at first sight is kept in `learned`."""
+    if isinstance(node, Name) and node.name not in CONSTANTS:
+        return read_column(column_of(data, node.name))
     with np.errstate(all="ignore"):
         value = _value(node, data, learned)
     if np.shape(missing_rows(value) if isinstance(value, Factor | Block) else value) != (len(data),):

@@ -1,6 +1,7 @@
 """The numbers in R's `summary` of a linear model."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, eq=False, repr=False)
 class Summary(views.Shown):
     fit: Fit
-    coefficients: pd.DataFrame
     sigma: float
     r_squared: float
     adj_r_squared: float
@@ -43,7 +43,11 @@ class Summary(views.Shown):
             r_squared = float(explained / (explained + fit.sse))
             adjusted = 1 - (1 - r_squared) * (fit.n - intercept) / (df_residual or np.nan)
             f, p = f_test(explained, df, fit.sse, df_residual)
-        return cls(fit, fit.coefficients(), fit.sigma, r_squared, adjusted, f, (df, df_residual), p)
+        return cls(fit, fit.sigma, r_squared, adjusted, f, (df, df_residual), p)
+
+    @cached_property
+    def coefficients(self) -> pd.DataFrame:
+        return self.fit.coefficients()
 
     @property
     def residual_quartiles(self) -> Array:

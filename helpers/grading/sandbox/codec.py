@@ -46,6 +46,8 @@ def encode(value: Any) -> Any:
     if isinstance(value, pd.Series):
         return ["series", _column(value), _column(value.index), encode(value.name)]
     if isinstance(value, pd.DataFrame):
+        if set(value.dtypes) == {np.dtype(float)}:  # as one block, which is much the quicker
+            return ["block", encode(value.to_numpy()), _column(value.index), _column(value.columns)]
         return ["frame", [_column(c) for _, c in value.items()], _column(value.index), _column(value.columns)]
     if isinstance(value, dict):
         return ["dict", [[encode(key), encode(item)] for key, item in value.items()]]
@@ -73,6 +75,8 @@ def decode(data: Any) -> Any:
         case ["frame", columns, index, names]:
             frame = pd.DataFrame(dict(enumerate(map(_values, columns))), _values(index))
             return frame.set_axis(_values(names), axis=1)
+        case ["block", values, index, names]:
+            return pd.DataFrame(decode(values), _values(index), _values(names))
         case ["dict", pairs]:
             return {decode(key): decode(item) for key, item in pairs}
         case [name, items]:
@@ -85,8 +89,7 @@ def _column(values: Any) -> list[Any]:
         column = pd.Categorical(values)
         return ["category", column.codes.tolist(), _column(column.categories), column.ordered]
     if isinstance(values.dtype, np.dtype) and values.dtype.kind in "fiubM":
-        array = np.asarray(values)
-        return [array.dtype.name, (array.astype(str) if array.dtype.kind == "M" else array).tolist()]
+        return [values.dtype.str, b64encode(np.asarray(values).tobytes()).decode()]
     return ["object", [encode(item) for item in values]]
 
 
@@ -98,4 +101,4 @@ def _values(data: list[Any]) -> Any:
             return np.fromiter(map(decode, items), object)
     if np.dtype(data[0]).kind not in "fiubM":
         raise ValueError(f"{data[0]} is not a type of column")
-    return np.array(data[1], data[0])
+    return np.frombuffer(b64decode(data[1]), data[0]).copy()

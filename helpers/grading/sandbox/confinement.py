@@ -74,12 +74,12 @@ def _readable(libraries: list[str], settings: Settings) -> Iterator[str]:
     private = [os.path.realpath(path) for path in (*settings.private, str(MATERIAL), ANSWERS, *installed)]
     python = [f"{p}/{part}" for p in {sys.prefix, sys.base_prefix} for part in ("bin", "lib", "pyvenv.cfg")]
     pending = list({os.path.realpath(path) for path in (*SYSTEM, *python, *libraries, str(PACKAGE))})
-    seen = set(private)
+    seen, holders = set(private), {str(up) for secret in private for up in Path(secret).parents}
     while pending:
         if (path := pending.pop()) in seen:
             continue
         seen.add(path)
-        if not any(secret.startswith(f"{path}/") for secret in private):
+        if path not in holders:
             yield path
         elif os.access(path, os.R_OK):
             pending += [entry.path for entry in os.scandir(path) if not entry.is_symlink()]

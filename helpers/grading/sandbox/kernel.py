@@ -139,7 +139,7 @@ class Kernel:
         return [["opaque", type(self.variables[name]).__name__, False]] if name in self.variables else []
 
     def call(self, name: str, args: str) -> dict[str, Any]:
-        outcome = self._holder(name).call(name, unpack(args))
+        outcome = self._holder(name).call_with_own(name, unpack(args))
         OUTPUTS.take()  # it may have printed hidden data
         if cause := obstacle(outcome.raised):
             self.shell.blocked[name] = cause

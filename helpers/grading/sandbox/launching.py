@@ -19,7 +19,7 @@ SLOW_IMPORTS = {
     r"scipy\.stats|scipy import.*stats": ["scipy.stats"],
     r"statsmodels": ["statsmodels.api", "statsmodels.formula.api"],
     r"\b[bn]s\(": ["scipy.interpolate"],
-    r"sklearn|lasso\(": ["sklearn.linear_model", "sklearn.metrics", "sklearn.model_selection"],
+    r"sklearn|lasso\(": ["sklearn.linear_model"],
     r"widgets": ["helpers.plots.widgets"],
     r"seaborn": ["seaborn"],
 }

@@ -48,7 +48,7 @@ SOCKETPAIR, PRLIMIT = (53, 199), (302, 261)
 
 
 def _call(function: str, *args: Any) -> int:
-    numbers = (ctypes.c_long(arg) if isinstance(arg, int) else arg for arg in args)
+    numbers = [ctypes.c_long(arg) if isinstance(arg, int) else arg for arg in args]
     if (result := getattr(_libc(), function)(*numbers)) < 0:
         raise OSError(ctypes.get_errno(), f"{function} failed")
     return result

@@ -16,7 +16,7 @@ from helpers.grading.store.course import Course
 from helpers.grading.store.ledger import Given, Ledger, save, settle
 from helpers.grading.store.marks import waits
 from helpers.grading.store.roster import for_formgrader
-from helpers.grading.store.tables import RESULTS, take_the_lock, voided
+from helpers.grading.store.tables import RESULTS, cell_rows, take_the_lock, voided
 from helpers.grading.store.work import save_work
 
 GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
@@ -44,8 +44,10 @@ class Recorder:
             self.db.execute(RESULTS.update().where(*theirs).values(fingerprint="unfinished"))
             self.db.commit()
         take_the_lock(self.gradebook)
+        marked = {student for student, _ in cell_rows(self.gradebook, api.Grade, self.master.name, students)}
         for student, _, result in results:
-            ledger = settle(self.gradebook, self.master.name, student, before.get(student, Result.held("")))
+            seen, is_new = before.get(student, Result.held("")), student not in {*before, *marked}
+            ledger = Ledger() if is_new else settle(self.gradebook, self.master.name, student, seen)
             self._write_files(student, result)
             self._enrol(student)
             if result.status == "held":

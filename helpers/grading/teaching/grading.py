@@ -25,7 +25,7 @@ from helpers.grading.teaching.proving import prove_once
 from helpers.grading.teaching.refreshing import refresh
 
 Track = Callable[[Iterable[Any], int], Iterable[Any]]  # wraps the work, given its length, to show progress
-TOGETHER = 5  # results to a transaction, whose wait for the disk is longer than its work
+TOGETHER = 8  # results to a transaction, whose wait for the disk is longer than its work
 
 
 def untracked(work: Iterable[Any], _: int) -> Iterable[Any]:
