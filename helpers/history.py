@@ -12,6 +12,7 @@ from helpers.material import WORKSPACE
 
 HISTORY = ".heldout-history.jsonl"
 FORMAT = 1
+OWN_WORK = ("release", "practice")
 RIGHT, WRONG, SET = "right", "wrong", "set"  # the last: a practice notebook has asked it
 
 
@@ -29,8 +30,11 @@ Diary = Callable[[str, bool, str], None]  # takes a question, whether it passed,
 
 
 def diary_for(assignment: str, rows: str) -> Diary | None:
-    """For a notebook that is being run by a learner, somewhere in a workspace."""
-    home = next((up for up in (Path.cwd(), *Path.cwd().parents) if (up / WORKSPACE).exists()), None)
+    """For an assignment or a practice that a learner is running. A worked solution's checks show nothing."""
+    folders = (Path.cwd(), *Path.cwd().parents)
+    home = next(
+        (up.parent for up in folders if up.name in OWN_WORK and (up.parent / WORKSPACE).exists()), None
+    )
     if home is None or os.environ.get("NBGRADER_EXECUTION"):
         return None
 

@@ -12,7 +12,7 @@ from helpers.checks.verdict import Status
 from helpers.errors import CourseError, suggest
 from helpers.files import text_fingerprint, write_whole
 from helpers.grading.engine.result import Result
-from helpers.grading.engine.workers import Workers
+from helpers.grading.engine.workers import FAILED, Workers
 from helpers.grading.notebook.intake import Held, find_notebook, read_folder
 from helpers.grading.notebook.master import Master, Role
 from helpers.grading.settings import Settings
@@ -83,8 +83,9 @@ def saved_work(workspace: Path, name: str) -> Saved:
         saved = _summary(_run(files, master), master)
     except Held as cause:
         return Saved(trouble=str(cause))
-    if (workspace / WORKSPACE).exists():
-        write_whole(record, json.dumps({state: asdict(saved)}).encode())
+    if (workspace / WORKSPACE).exists() and not saved.trouble.startswith(FAILED):
+        with suppress(OSError):  # the contents page may be writing it too
+            write_whole(record, json.dumps({state: asdict(saved)}).encode())
     return saved
 
 

@@ -16,6 +16,7 @@ from helpers.learner.practice import practice
 from helpers.learner.practice_notebook import Plan, notebook_for
 from helpers.learner.questions import questions_in, usable_code
 from helpers.learner.scores import progress
+from helpers.learner.solutions import solution
 from helpers.learner.workspace import set_up
 from tests.course.harness import ASSIGNMENTS
 from tests.grading.classroom import NAME, Classroom, Notebook, master
@@ -90,6 +91,12 @@ def test_a_new_id_in_an_old_notebook_masters_nothing(home):
     (home / WORK).write_bytes(bytes(Notebook(student_id='STUDENT_ID = "another"')))
     row = progress(home).rows[1]
     assert (row.score, row.mastered, row.lapses) == ("15 of 15", "0 of 14", ("2", "9", "11"))
+
+
+def test_running_a_worked_solution_counts_for_nothing(home):
+    solution(NAME, home)
+    (path,) = home.glob("solutions/*/*.ipynb")
+    assert run_cells(json.loads(path.read_bytes()), path.parent, NAME)[0] == {}
 
 
 def test_what_the_questions_are_about_comes_with_them(home):

@@ -23,6 +23,7 @@ lazy from helpers.grading.engine.pipeline import grade_submission  # only a work
 
 Files = dict[str, bytes]
 WORKER = "helpers.grading.engine.worker"
+FAILED = "the grader failed on it"
 _SOURCE = ForkServer(WORKER)
 
 
@@ -72,7 +73,7 @@ class Workers:
                 if tries < 3:
                     begin(key, files, tries + 1)
                     continue
-                result = Result.held(f"the grader failed on it, with {type(error).__name__}: {error}")
+                result = Result.held(f"{FAILED}, with {type(error).__name__}: {error}")
             yield key, result
 
     def _submit(self, job: Callable[[], Result], code: str) -> Any:
