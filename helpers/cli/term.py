@@ -35,8 +35,9 @@ def demo(folder: Annotated[Path, Argument(metavar="[DIR]")] = Path("heldout-demo
     print("\nThe term so far:\n")
     print_status(term_status(course))
     program = "heldout" if shutil.which("heldout") else str(Path(sys.executable).with_name("heldout"))
-    typed = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    print(f"\nTo go on from here:\n{typed(['cd', str(folder)])}\n{typed([program, 'status'])}")
+    # Windows has other quotes, and its PowerShell no &&.
+    typed, then = (subprocess.list2cmdline, "\n") if sys.platform == "win32" else (shlex.join, " && ")
+    print(f"\nTo go on from here:\n{typed(['cd', str(folder)])}{then}{typed([program, 'status'])}")
 
 
 def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
