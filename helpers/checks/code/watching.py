@@ -50,6 +50,9 @@ def _own_code(value: Any) -> Iterator[CodeType]:
         parts = [each for each in members if not isinstance(each, type)]
     elif isinstance(value, partial | MethodType):
         parts = [value.func if isinstance(value, partial) else value.__func__]
+    elif isinstance(value, dict | list | tuple | set):
+        items = value.values() if isinstance(value, dict) else value
+        parts = [each for each in items if isinstance(each, FunctionType)]
     elif callable(value):
         parts = _wrapped(value)
     for part in parts:
