@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -34,8 +35,13 @@ class Factor:
     logical: bool = False
     from_text: bool = False
 
+    def on_rows(self, codes: Array) -> Factor:
+        return Factor(codes, self.levels, self.ordered, self.logical, self.from_text)
+
     def recoded(self, levels: tuple[str, ...]) -> Factor:
         """The same rows under other levels. A row whose level is not among them becomes missing."""
+        if levels == self.levels and len(set(levels)) == len(levels):
+            return Factor(self.codes, levels, self.ordered, self.logical)
         place = {level: i for i, level in enumerate(levels)}
         moves = np.array([place.get(level, -1) for level in self.levels] + [-1])
         return Factor(moves[self.codes], levels, self.ordered, self.logical)
@@ -43,9 +49,11 @@ class Factor:
     def present(self) -> tuple[str, ...]:
         """The levels that have rows."""
         counts = np.bincount(self.codes + 1, minlength=len(self.levels) + 1)[1:]
-        return tuple(level for level, count in zip(self.levels, counts, strict=True) if count)
+        return tuple(compress(self.levels, counts.tolist()))
 
     def require_among(self, known: tuple[str, ...], name: str = "it") -> None:
+        if self.levels == known:
+            return
         if unseen := [level for level in self.present() if level not in known]:
             raise DataError(
                 f"{name} has the level {listed(map(repr, unseen))}, which was not in the training rows, so "
@@ -59,9 +67,9 @@ def logical(truth: Array, missing: Array | bool = False) -> Factor:
 
 def label(value: Any) -> str:
     """A level's name. Whole numbers have no decimals, so that 4 and 4.0 are one level."""
-    if isinstance(value, bool | np.bool_):
+    if isinstance(value, (bool, np.bool_)):
         return LOGICAL[bool(value)]
-    if not isinstance(value, float | np.floating):
+    if not isinstance(value, (float, np.floating)):
         return str(value)
     return f"{value:.15g}" if abs(float(value)) >= 0.001 else format_together([float(value)], 15)[0]
 
@@ -69,7 +77,7 @@ def label(value: Any) -> str:
 def factor_of(values: Any) -> Factor:
     """A factor with its levels in R's order: numbers by size, text as in a dictionary."""
     codes, distinct = pd.factorize(values)
-    distinct = list(distinct)
+    distinct = distinct.tolist()
     numeric = not any(isinstance(value, str) for value in distinct)
     levels = dict.fromkeys(map(label, sorted(distinct, key=None if numeric else _dictionary_order)))
     return Factor(codes, tuple(map(label, distinct))).recoded(tuple(levels))
@@ -97,7 +105,7 @@ def read_column(column: pd.Series) -> Array | Factor:
             values.codes.astype(int), tuple(map(label, values.categories.tolist())), bool(values.ordered)
         )
     if values.dtype.kind in "fiu":
-        return floats_of(column)
+        return values.astype(float, copy=False) if isinstance(values, np.ndarray) else floats_of(column)
     kind = pd.api.types.infer_dtype(column)
     if kind == "boolean":
         return logical(column.to_numpy(bool, na_value=False), column.isna().to_numpy())

@@ -1,7 +1,7 @@
 """From a formula and data to the response y and the design matrix X."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from math import prod
 from typing import Any
 
@@ -106,7 +106,7 @@ class Design:
         trained = self.levels[name]
         factor = as_factor(value == 1 if trained.logical and _is_zero_one(value) else value)
         factor.require_among(trained.levels, name)
-        return replace(trained, codes=factor.recoded(trained.levels).codes)
+        return trained.on_rows(factor.recoded(trained.levels).codes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,7 +171,7 @@ def set_up(
         weights = weights if isinstance(weights, str) else every_weight
     complete = _complete_rows(variables, na_action)
     index = data.index
-    if not complete.all():
+    if np.count_nonzero(complete) < len(index):
         variables, index = {name: _rows(v, complete) for name, v in variables.items()}, index[complete]
 
     y = variables[formula.response]
@@ -185,7 +185,7 @@ def set_up(
         value = variables[name]
         if isinstance(value, Factor):
             variables[name] = factor = _with_used_levels(name, value)
-            levels[name] = replace(factor, codes=factor.codes[:0])
+            levels[name] = factor.on_rows(factor.codes[:0])
         else:
             _numbers(name, value, index, "")
             suffixes[name] = value.suffixes if isinstance(value, Block) and value.suffixes[1:] else ("",)
@@ -224,10 +224,14 @@ def omitted_note(count: int) -> list[str]:
 def _as_columns(variable: Variable, drop: bool) -> Array:
     if not isinstance(variable, Factor):
         return variable.matrix if isinstance(variable, Block) else variable[:, None]
-    k = len(variable.levels)
-    scores = np.arange(k, dtype=float)
-    table = orthogonal_basis(scores, k - 1)(scores) if drop and variable.ordered else np.eye(k)[:, drop:]
-    return np.vstack([table, np.full(table.shape[1], np.nan)])[variable.codes]
+    k, codes = len(variable.levels), variable.codes
+    if drop and variable.ordered:
+        scores = np.arange(k, dtype=float)
+        columns = orthogonal_basis(scores, k - 1)(scores)[codes]
+    else:
+        columns = (codes[:, None] == np.arange(drop, k)).astype(float)
+    columns[codes < 0] = np.nan
+    return columns
 
 
 def _is_zero_one(value: Variable) -> bool:
@@ -236,14 +240,14 @@ def _is_zero_one(value: Variable) -> bool:
 
 def _rows(variable: Variable, keep: Array) -> Variable:
     if isinstance(variable, Factor):
-        return replace(variable, codes=variable.codes[keep])
+        return variable.on_rows(variable.codes[keep])
     return replace(variable, matrix=variable.matrix[keep]) if isinstance(variable, Block) else variable[keep]
 
 
 def _complete_rows(variables: dict[str, Variable], na_action: str) -> Array:
     gaps = {name: missing_rows(variable) for name, variable in variables.items()}
-    complete = ~np.logical_or.reduce(list(gaps.values()))
-    if not complete.any() or (na_action == "fail" and not complete.all()):
+    complete = ~reduce(np.logical_or, gaps.values())
+    if np.count_nonzero(complete) < (len(complete) if na_action == "fail" else 1):
         where = listed(f"{name} ({rows.sum()})" for name, rows in gaps.items() if rows.any())
         advice = "Fill them in, or leave those rows out with na_action='omit'."
         raise DataError(
@@ -264,7 +268,7 @@ def _numbers(name: str, value: Variable, index: pd.Index, why: str) -> Array | B
             )
         return numeric(replace(value, logical=True))
     infinite = np.isinf(value.matrix).any(axis=1) if isinstance(value, Block) else np.isinf(value)
-    if infinite.any():
+    if np.count_nonzero(infinite):
         raise DataError(
             f"{name} is infinite in row {listed(index[infinite])}. Look for a division by zero, "
             "or replace those values with np.nan to leave the rows out."

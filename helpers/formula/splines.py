@@ -26,7 +26,7 @@ class Spline:
         return Block(columns, tuple(str(j + 1) for j in range(columns.shape[1])))
 
     def at(self, x: Array, derivative: int = 0) -> Array:
-        return BSpline(self.knots, self.mix, self.degree)(x, derivative)
+        return BSpline.construct_fast(self.knots, np.ascontiguousarray(self.mix), self.degree)(x, derivative)
 
 
 def bs(

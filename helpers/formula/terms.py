@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from formulaic.errors import FormulaicError
 from formulaic.parser import DefaultFormulaParser
@@ -27,10 +27,10 @@ class Formula:
     intercept: bool
     variables: dict[str, Node]
 
-    @property
-    def predictors(self) -> list[str]:
+    @cached_property
+    def predictors(self) -> tuple[str, ...]:
         """The variables that a prediction needs."""
-        return list(dict.fromkeys([*(name for term in self.terms for name in term), *self.offsets]))
+        return tuple(dict.fromkeys([*(name for term in self.terms for name in term), *self.offsets]))
 
     def spelt_out(self, terms: Sequence[tuple[str, ...]] | None = None) -> str:
         """With every term written, or with other `terms` in their place."""

@@ -1,5 +1,6 @@
 """`step`: add and drop terms one at a time, for as long as that lowers the AIC."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,16 +9,16 @@ import numpy as np
 import pandas as pd
 
 from helpers.errors import DataError, FormulaError
-from helpers.formula.columns import Array
 from helpers.formula.design import Problem, set_up
 from helpers.formula.terms import Formula, read_formula, updated
 from helpers.models.generalised import Glm
 from helpers.models.paths import compressed
 from helpers.models.scoring import converged, steps
 from helpers.ols import Fit
-from helpers.ols.qr import least_squares
+from helpers.ols.qr import Solution, least_squares
 
 Term = tuple[str, ...]
+Score = tuple[float, int]  # the AIC and the rank
 
 
 def step[Model: (Fit, Glm)](
@@ -63,18 +64,20 @@ class Search:
         rows = whole.data[whole.complete] if whole.n_omitted else whole.data
         # Without interactions, a term has the same columns whichever others are there.
         is_additive = formula.intercept and all(len(term) == 1 for term in whole.design.formula.terms)
-        score = self._scorer(whole)
+        lasting = Scorer(whole, self.start, self.k) if is_additive and not whole.n_omitted else None
         while True:
-            additions = self._additions(terms)
-            if whole.n_omitted or not is_additive:
-                score = self._scorer(self._problem([*terms, *additions], rows, whole.weights))
-            aic, rank = score(terms)
+            additions, removals = self._additions(terms), self._removals(terms)
+            scorer = lasting or Scorer(
+                self._problem([*terms, *additions], rows, whole.weights), self.start, self.k
+            )
+            (aic, rank), *scores = scorer.with_and_without(terms, removals)
             if not np.isfinite(aic):
                 raise DataError(f"{formula.spelt_out(terms)} fits every row exactly. Start with fewer terms.")
             if say:
                 say(f"AIC {aic:.2f}: {formula.spelt_out(terms)}")
-            moves = [[each for each in terms if each != term] for term in self._removals(terms)]
-            scored = [(*score(move), move) for move in moves + [[*terms, term] for term in additions]]
+            moves = [[each for each in terms if each != term] for term in removals]
+            scored = [(*score, move) for score, move in zip(scores, moves, strict=True)]
+            scored += [(*scorer([*terms, term]), [*terms, term]) for term in additions]
             # A term that the others determine goes first, whatever the AIC.
             idle = [move for _, size, move in scored[: len(moves)] if size == rank]
             better = [(value, move) for value, size, move in scored if size != rank and value < aic - 1e-7]
@@ -90,12 +93,16 @@ class Search:
 
     def _removals(self, terms: list[Term]) -> list[Term]:
         """A term stays while an interaction holds it."""
-        free = [term for term in terms if not any(set(term) < set(other) for other in terms)]
+        products = [set(term) for term in terms if len(term) > 1]
+        free = [term for term in terms if not any(set(term) < other for other in products)]
         return [] if self.direction == "forward" else free
 
     def _additions(self, terms: list[Term]) -> list[Term]:
-        absent = [term for term in self.widest.terms if set(term) not in map(set, terms)]
-        ready = [term for term in absent if not any(set(other) < set(term) for other in absent)]
+        present = set(map(frozenset, terms))
+        absent = [term for term in self.widest.terms if frozenset(term) not in present]
+        ready = [
+            term for term in absent if len(term) == 1 or not any(set(other) < set(term) for other in absent)
+        ]
         return [] if self.direction == "backward" else ready
 
     def _problem(self, terms: list[Term], data: pd.DataFrame, weights: Any) -> Problem:
@@ -104,25 +111,52 @@ class Search:
             raise FormulaError(f"The scope must keep the response, {formula.response}.")
         return set_up(formula.spelt_out(terms), data, weights, is_binary=self.start.problem.is_binary)
 
-    def _scorer(self, problem: Problem) -> Callable[[list[Term]], tuple[float, int]]:
-        """The AIC and the rank of a fit to some of the problem's terms."""
+
+class Scorer:
+    """The AIC and the rank of a fit, of the same kind as `start`, to some of a problem's terms."""
+
+    def __init__(self, problem: Problem, start: Fit | Glm, k: float) -> None:
+        self.problem, self.start, self.k = problem, start, k
+        self.rows = compressed(problem.X, problem.y - problem.offset, problem.row_weights)
+        self.n, self.noise = (
+            np.count_nonzero(problem.row_weights),
+            1e-28 * self.rows[:, -1] @ self.rows[:, -1],
+        )
         sets = {":".join(term): frozenset(term) for term in problem.design.formula.terms}
-        owners = [sets.get(term, frozenset()) for _, term in problem.design.columns]
-        y, w, is_linear = problem.y, problem.row_weights, isinstance(self.start, Fit)
-        rows, n = compressed(problem.X, y - problem.offset, w), np.count_nonzero(w)
+        self.owners = [sets.get(term, frozenset()) for _, term in problem.design.columns]
 
-        def misfit(columns: Array) -> tuple[float, int]:
-            linear = least_squares(rows[:, :-1][:, columns], rows[:, -1])
-            if is_linear:
-                is_exact = linear.sse <= 1e-28 * rows[:, -1] @ rows[:, -1]
-                return -np.inf if is_exact else n * np.log(linear.sse / n), len(linear.kept)
-            last = converged(steps(self.start.kind, problem.X[:, columns], y, w, problem.offset))
-            constant = self.start.kind.constant(y, w) + w @ self.start.kind.log_likelihood(y, y)
-            return last.deviance - 2 * constant if last else np.inf, len(linear.kept)
+    def __call__(self, terms: list[Term]) -> Score:
+        return self._fit(self._columns(terms))[0]
 
-        def score(terms: list[Term]) -> tuple[float, int]:
-            wanted = {frozenset(), *map(frozenset, terms)}
-            value, rank = misfit(np.array([owner in wanted for owner in owners], bool))
-            return value + self.k * rank, rank
+    def with_and_without(self, terms: list[Term], removals: list[Term]) -> list[Score]:
+        """Of `terms`, and then of `terms` less each of `removals`."""
+        score, fit = self._fit(columns := self._columns(terms))
+        if isinstance(self.start, Glm) or len(fit.kept) < len(columns):
+            return [score, *(self([each for each in terms if each != term]) for term in removals)]
+        # Dropping coefficients b, whose part of (X'X)⁻¹ is V, adds b'V⁻¹b to the SSE: no refit is needed.
+        scores, owners = [score], [self.owners[column] for column in columns]
+        for term in map(frozenset, removals):
+            own = [at for at, owner in enumerate(owners) if owner == term]
+            root, b = fit.R_inverse[own], fit.b[own]
+            if len(own) == 1:
+                more = b[0] ** 2 / (root[0] @ root[0])
+            else:
+                more = np.sum(np.linalg.solve(np.linalg.qr(root.T, mode="r").T, b) ** 2)
+            scores.append(self._linear(fit.sse + more, len(columns) - len(own)))
+        return scores
 
-        return score
+    def _columns(self, terms: list[Term]) -> list[int]:
+        wanted = {frozenset(), *map(frozenset, terms)}
+        return [at for at, owner in enumerate(self.owners) if owner in wanted]
+
+    def _fit(self, columns: list[int]) -> tuple[Score, Solution]:
+        linear = least_squares(self.rows[:, columns], self.rows[:, -1])
+        if isinstance(self.start, Fit):
+            return self._linear(linear.sse, len(linear.kept)), linear
+        p, kind, rank = self.problem, self.start.kind, len(linear.kept)
+        last = converged(steps(kind, p.X[:, columns], p.y, p.row_weights, p.offset))
+        constant = kind.constant(p.y, p.row_weights) + p.row_weights @ kind.log_likelihood(p.y, p.y)
+        return (last.deviance - 2 * constant + self.k * rank if last else np.inf, rank), linear
+
+    def _linear(self, sse: float, rank: int) -> Score:
+        return -np.inf if sse <= self.noise else self.n * math.log(sse / self.n) + self.k * rank, rank

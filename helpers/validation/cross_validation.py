@@ -13,7 +13,7 @@ from helpers.formula.variables import one_per_row, require_frame
 from helpers.ols import AnyFit, Fit
 from helpers.validation.metrics import mae, measures, r_squared, rmse
 from helpers.validation.probabilities import brier, log_loss
-from helpers.validation.refitting import Refitter
+from helpers.validation.refitting import Refitter, Split
 from helpers.validation.sampling import Sampler
 from helpers.validation.splits import units_of
 
@@ -119,17 +119,21 @@ def cross_validate(
     results = np.full((3, len(codes)), np.nan)
     if len(names) == len(codes) and time is None and refitter.linear:
         results = _leave_one_out(refitter.linear)
-    for k in np.unique(codes[np.isnan(results[1])])[time is not None :]:
-        train, test = np.flatnonzero(codes != k if time is None else codes < k), np.flatnonzero(codes == k)
-        results[0, test], results[1, test], results[2, test] = refitter.predict(
-            train, test, f"fold {names[k]}"
+    splits = (
+        Split(
+            (codes != k if time is None else codes < k).nonzero()[0],
+            (codes == k).nonzero()[0],
+            f"fold {names[k]}",
         )
-    table = pd.DataFrame(results.T, refitter.problem.index, ["actual", "predicted", "baseline"])
-    table.insert(0, "fold", labels)
+        for k in np.unique(codes[np.isnan(results[1])])[time is not None :]
+    )
+    for test, *values in refitter.predict(splits):
+        results[0, test], results[1, test], results[2, test] = values
+    columns = {"fold": labels, "actual": results[0], "predicted": results[1], "baseline": results[2]}
     if (problem := refitter.problem).is_binary:
-        table["trials"] = problem.row_weights
-    predicted = table[codes >= (time is not None)]
-    return CrossValidation(refitter.title, predicted, problem.n_omitted)
+        columns["trials"] = problem.row_weights
+    table = pd.DataFrame(columns, problem.index)
+    return CrossValidation(refitter.title, table if time is None else table[codes > 0], problem.n_omitted)
 
 
 def fold_labels(data: pd.DataFrame, complete: Array, folds: Any, seed: int, group: Any, time: Any) -> Array:

@@ -1,6 +1,9 @@
 """Fit a formula to some rows and predict others, many times over."""
 
-from typing import Any
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import batched
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,7 +12,22 @@ from helpers.errors import HeldOutError
 from helpers.formula.columns import Array
 from helpers.formula.syntax import Call
 from helpers.ols import AnyFit, Fit, lm
-from helpers.ols.qr import least_squares
+from helpers.validation.reweighting import Reweighter
+
+
+class Split(NamedTuple):
+    train: Array
+    test: Array
+    name: str  # as an error speaks of it
+
+
+class Predicted(NamedTuple):
+    """A split's test rows, after a fit to its training rows alone."""
+
+    test: Array
+    actual: Array
+    predicted: Array
+    training_mean: float
 
 
 class Refitter:
@@ -20,10 +38,9 @@ class Refitter:
         self.whole = (
             model.refit(data, weights=weights) if hasattr(model, "refit") else lm(model, data, weights)
         )
-        self.problem = self.whole.problem
+        self.problem, self._data = self.whole.problem, data
         is_selected = bool(getattr(self.whole, "selection", None))
         self.title = "Stepwise selection" if is_selected else self.problem.design.formula.text
-        self.data = pd.DataFrame(data)[self.problem.complete]
         # Least squares can often take its rows straight from the whole design matrix.
         self.linear = (
             self.whole
@@ -31,22 +48,39 @@ class Refitter:
             else None
         )
 
-    def predict(self, train: Array, test: Array, what: str) -> tuple[Array, Array, float]:
-        """Actual and predicted values for `test` after fitting to `train` alone, and the training mean."""
-        p = self.problem
-        weights = None if p.weights is None else p.weights[train]
-        if self.linear:
-            solution = least_squares(p.X[train], (p.y - p.offset)[train], weights)
-            # A lost column may be a level that `train` lacks, which only a real refit can report.
-            if len(solution.kept) == self.linear.rank:
-                predicted = solution.predict(p.X[test]) + p.offset[test]
-                return p.y[test], predicted, float(np.average(p.y[train], weights=weights))
+    def predict(self, splits: Iterable[Split]) -> Iterator[Predicted]:
+        if not self.linear:
+            yield from map(self._refitted, splits)
+            return
+        reweighter, y = Reweighter(self.linear), self.problem.y
+        for batch in batched(splits, reweighter.batch, strict=False):
+            counts = np.zeros((len(batch), len(y)))
+            for row, split in zip(counts, batch, strict=True):
+                row[split.train] = 1
+            totals, sizes = counts @ (reweighter.weights * y), counts @ reweighter.weights
+            for at, predicted in enumerate(reweighter.predictions(counts)):
+                test = batch[at].test
+                # A lost column may be a level that the training rows lack, which only a refit can report.
+                if np.isnan(predicted[0]):
+                    yield self._refitted(batch[at])
+                else:
+                    yield Predicted(test, y[test], predicted[test], totals[at] / sizes[at])
+
+    def _refitted(self, split: Split) -> Predicted:
+        weights = None if self.problem.weights is None else self.problem.weights[split.train]
         try:
-            fit, rows = self.whole.refit(self.data.take(train), weights=weights), self.data.take(test)
-            mean = float(np.average(fit.problem.y, weights=fit.problem.weights))
-            return fit.problem.actual(rows).to_numpy(), fit.predict(rows).to_numpy(), mean
+            fit = self.whole.refit(self._rows.take(split.train), weights=weights)
+            rows, mean = self._rows.take(split.test), np.average(fit.problem.y, weights=fit.problem.weights)
+            return Predicted(
+                split.test, fit.problem.actual(rows).to_numpy(), fit.predict(rows).to_numpy(), mean
+            )
         except HeldOutError as error:
-            raise type(error)(f"In {what}: {error}") from None
+            raise type(error)(f"In {split.name}: {error}") from None
+
+    @cached_property
+    def _rows(self) -> pd.DataFrame:
+        rows = pd.DataFrame(self._data)
+        return rows[self.problem.complete] if self.problem.n_omitted else rows
 
 
 def _same_fit_from_any_rows(fit: Fit) -> bool:

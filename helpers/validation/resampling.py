@@ -10,14 +10,13 @@ from helpers.errors import DataError, listed
 from helpers.formula.columns import Array
 from helpers.formula.variables import require_frame
 from helpers.ols import AnyFit, Fit
-from helpers.ols.qr import least_squares
 from helpers.validation.metrics import measures
-from helpers.validation.refitting import Refitter
+from helpers.validation.refitting import Refitter, Split
+from helpers.validation.reweighting import Reweighter
 from helpers.validation.sampling import Sampler
 from helpers.validation.splits import split_positions, units_of
 
 MOST_REPEATS = 10**6
-BATCH_CELLS = 2**21
 
 
 def bootstrap(
@@ -88,17 +87,13 @@ def _collected(measure: Callable[[Array], Any], draws: Iterator[Array]) -> pd.Da
 
 def _coefficients(fit: Fit, units: Array, repeats: int, generator: np.random.RandomState) -> pd.DataFrame:
     """The design's columns stay as they are, so that each coefficient keeps its meaning."""
-    p, solution = fit.problem, fit.solution
-    root = np.sqrt(p.row_weights)
-    Q, y = root[:, None] * (solution.columns(p.X) @ solution.R_inverse), root * (p.y - p.offset)
-    n = units.max() + 1
-    draws = np.full((repeats, p.X.shape[1]), np.nan)
-    step = max(1, BATCH_CELLS // Q.size)
-    for start in range(0, repeats, step):
-        size = min(step, repeats - start)
+    reweighter, n = Reweighter(fit), units.max() + 1
+    draws = np.full((repeats, fit.problem.X.shape[1]), np.nan)
+    for start in range(0, repeats, reweighter.batch):
+        size = min(reweighter.batch, repeats - start)
         rows = generator.randint(n, size=(size, n), dtype=np.int64) + n * np.arange(size)[:, None]
         counts = np.bincount(rows.ravel(), minlength=size * n).reshape(size, n)[:, units]
-        draws[start : start + size, solution.kept] = _weighted_solutions(Q, y, counts) @ solution.R_inverse.T
+        draws[start : start + size, fit.solution.kept] = reweighter.coefficients(counts)
     if np.isnan(draws).all():
         leverage = fit.influence()["hat"]
         raise DataError(
@@ -107,20 +102,6 @@ def _coefficients(fit: Fit, units: Array, repeats: int, generator: np.random.Ran
             "rare levels, or use fewer terms."
         )
     return pd.DataFrame(draws, columns=fit.coef.index)
-
-
-def _weighted_solutions(Q: Array, y: Array, counts: Array) -> Array:
-    """Drawing a row twice is giving it weight 2. Q'WQ is near the identity, so it is safe to solve."""
-    weighted = Q.T * counts[:, None, :]
-    gram, right = weighted @ Q, weighted @ y
-    solutions = np.full(right.shape, np.nan)
-    sound = np.linalg.eigvalsh(gram)[:, 0] > 1e-6
-    solutions[sound] = np.linalg.solve(gram[sound], right[sound, :, None])[..., 0]
-    for i in np.flatnonzero(~sound):
-        careful = least_squares(Q, y, counts[i])
-        if len(careful.kept) == Q.shape[1] and np.abs(careful.R.diagonal()).min() > 1e-9:
-            solutions[i] = careful.b
-    return solutions
 
 
 def repeated_splits(
@@ -138,18 +119,23 @@ def repeated_splits(
     units = pd.factorize(units_of(require_frame(data), group, None)[refitter.problem.complete])[0]
     seeds = pd.RangeIndex(seed, seed + repeats, name="seed")
     rows = []
-    for each in seeds:
-        train, test = split_positions(units, fraction, Sampler(each))
-        y, predicted, mean = refitter.predict(train, test, f"the split with seed {each}")
+    splits = (
+        Split(*split_positions(units, fraction, Sampler(each)), f"the split with seed {each}")
+        for each in seeds
+    )
+    for test, y, predicted, mean in refitter.predict(splits):
         if refitter.problem.is_binary:
             scores = measures(refitter.problem.row_weights[test]).values()
             rows.append([each(y, guess) for each in scores for guess in (predicted, mean)])
             continue
-        sizes = np.abs(y - np.array([predicted, np.full(len(y), mean), np.full(len(y), y.mean())]))
-        rows.append([*sizes.mean(axis=1), *(sizes**2).mean(axis=1)])
+        e, baseline, centred = y - predicted, y - mean, y - y.sum() / len(y)
+        rows.append(
+            [len(y), abs(e).sum(), abs(baseline).sum(), e @ e, baseline @ baseline, centred @ centred]
+        )
     if refitter.problem.is_binary:
         return pd.DataFrame(rows, seeds, ["log loss", "baseline log loss", "Brier", "baseline Brier"])
-    mae, baseline_mae, _, mse, baseline_mse, variance = np.array(rows).T
+    sums = np.array(rows).T
+    mae, baseline_mae, mse, baseline_mse, variance = sums[1:] / sums[0]
     with np.errstate(divide="ignore", invalid="ignore"):
         columns = {
             "MAE": mae,

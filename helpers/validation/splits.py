@@ -55,6 +55,6 @@ def partition(units: Array, chosen: Array) -> tuple[Array, Array]:
     """Positions of the chosen units' rows, in the order chosen, and of the other rows, in their own."""
     turn = np.full(units.max() + 1, len(chosen))
     turn[chosen] = np.arange(len(chosen))
-    order = np.argsort(turn[units], kind="stable")
-    boundary = np.count_nonzero(turn[units] < len(chosen))
+    turns = turn[units]
+    order, boundary = turns.argsort(kind="stable"), np.count_nonzero(turns < len(chosen))
     return order[:boundary], order[boundary:]
