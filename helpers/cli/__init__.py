@@ -12,7 +12,10 @@ from typer.core import TyperGroup
 from helpers.cli import learning, teaching, term
 from helpers.errors import HeldOutError
 from helpers.material import PACKAGE
+lazy from helpers.grading.sandbox.launching import WORKERS
 
+# Their first lines would load web servers and clients that no command uses.
+SPARINGLY = ["nbgrader", "nbgrader.auth", "nbgrader.preprocessors"]
 GROUPS: dict[str, list[Any]] = {
     "Learning": [learning.start, learning.progress, learning.practice, learning.solution]
 }
@@ -58,11 +61,13 @@ def heldout(
 
 
 def _spare_imports() -> None:
-    # jsonschema takes a second to load this optional checker of web addresses, which nothing here uses.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # jsonschema is slow to load these optional checkers of formats, which nothing here uses.
+    for checker in ("rfc3987_syntax", "isoduration"):
+        sys.modules.setdefault(checker, None)  # type: ignore[arg-type]
     sys.set_lazy_imports("all")
     try:
-        import_module("nbgrader")  # whose first lines would otherwise load its web servers
+        for package in SPARINGLY:
+            import_module(package)
     finally:
         sys.set_lazy_imports("normal")
     gc.set_threshold(50_000)  # imports make much that lasts, and little to collect
@@ -70,6 +75,8 @@ def _spare_imports() -> None:
 
 def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    if sys.argv[1:2] == ["grade"] and "--help" not in sys.argv:
+        WORKERS.prepare()  # its imports are the longest wait, so they begin before the options are read
     _spare_imports()
     try:
         app(prog_name="heldout")

@@ -1,7 +1,6 @@
 """A course's settings. Set any of them in nbgrader_config.py, as `c.HeldOut.cell_seconds = 60`."""
 
 import re
-import sys
 from difflib import get_close_matches
 from typing import Any, Self
 from zoneinfo import ZoneInfo
@@ -10,11 +9,11 @@ from traitlets import Bool, Float, HasTraits, Int, List, TraitError, Unicode, va
 from traitlets.config import Config
 
 from helpers.errors import CourseError, suggest
+from helpers.grading import CAN_FORK
 
 MEGABYTE = 2**20
 SECTION = "HeldOut"
 LATE_POLICY = re.compile(r"(?P<amount>\d+(\.\d+)?) ?(?P<unit>%|points?)(?P<daily> (a|per) day)?")
-CAN_FORK = sys.platform == "linux"  # elsewhere, forking after NumPy has loaded is unsafe or impossible
 
 
 class Settings(HasTraits):

@@ -9,10 +9,11 @@ from typing import Any
 from urllib.parse import quote
 
 from helpers.cellcode import defined_names, parsed
+from helpers.checks.code.statements import needed_by
 from helpers.grading.notebook.master import Json, Master, MasterCell, Role
 from helpers.learner.assignments import with_id
 from helpers.learner.mastery import Grasp
-from helpers.learner.questions import Question, opening, questions_in, reads
+from helpers.learner.questions import Question, opening, questions_in
 from helpers.manifest import manifest
 
 HOW = (
@@ -34,7 +35,7 @@ class Plan:
     def behind(self, question: Question, is_asked: bool = True) -> set[Question]:
         """The earlier questions that it builds on."""
         everything, found = questions_in(self.master), set()
-        for name in question.uses if is_asked else reads(self.ready[question]):
+        for name in question.uses if is_asked else needed_by(self.ready[question]):
             earlier = reversed(everything[: everything.index(question)])
             if giver := next((each for each in earlier if name in each.gives), None):
                 found |= {giver, *self.behind(giver, giver in self.wanted or giver not in self.ready)}
@@ -85,7 +86,9 @@ def _set_up(plan: Plan, rows: str) -> Iterator[Json]:
 def _is_needed(cell: MasterCell, plan: Plan) -> bool:
     if cell in (question.shown for question in plan.asked):
         return False  # it comes with its question
-    used = set().union(*(each.uses for each in plan.asked), *(reads(plan.ready[each]) for each in plan.given))
+    used = set().union(
+        *(each.uses for each in plan.asked), *(needed_by(plan.ready[each]) for each in plan.given)
+    )
     defined = defined_names(parsed(cell.source))
     return bool(defined & used) or (bool(defined) and "show(" not in cell.source)
 

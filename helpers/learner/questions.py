@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
 
-from helpers.cellcode import bound_names, defined_names, imported_names, parsed
-from helpers.checks.code.statements import Statement, local_names, needs
+from helpers.cellcode import bound_names, defined_names, parsed
+from helpers.checks.code.statements import Statement, local_names, needed_by
 from helpers.checks.sealing import unseal
-from helpers.grading.notebook.master import Master, MasterCell, Role
+from helpers.grading.notebook.master import Master, MasterCell, Role, headings_in
 
-HEADING = re.compile(r"(?ms)^```.*?^```|^(#{1,3}) ")  # a comment in a block of code is no heading
 POINTS_UP = re.compile(r"printout|panel|\b(plots?|table|curve|figure) above")
 
 
@@ -89,13 +88,9 @@ def opening(master: Master) -> list[str]:
 
 def _parts(text: str) -> list[tuple[int, str]]:
     """The text cut at its headings, each part with its heading's level, or 0 if it has none."""
-    cuts = {0: 0} | {match.start(): len(match[1]) for match in HEADING.finditer(text) if match[1]}
+    cuts = {0: 0} | {match.start(): len(match[1]) for match in headings_in(text) if len(match[1]) <= 3}
     ends = [*cuts, len(text)][1:]
     return [(level, text[start:end].strip()) for (start, level), end in zip(cuts.items(), ends, strict=True)]
-
-
-def reads(code: str) -> set[str]:
-    return needs(map(Statement, parsed(code).body)) - imported_names(parsed(code))
 
 
 def usable_code(master: Master, *offers: dict[str, str]) -> dict[Question, str]:
@@ -109,7 +104,11 @@ def usable_code(master: Master, *offers: dict[str, str]) -> dict[Question, str]:
     for question in questions_in(master):
         for code in filter(None, (offer.get(question.test.id) for offer in offers)):
             writes = set().union(*(Statement(node).writes for node in parsed(code).body))
-            if reads(code) <= known and question.gives <= writes and not (writes - question.gives) & known:
+            if (
+                needed_by(code) <= known
+                and question.gives <= writes
+                and not (writes - question.gives) & known
+            ):
                 found.setdefault(question, code)
         known |= question.gives
     return found

@@ -49,15 +49,16 @@ def png(figure: Figure) -> bytes:
 
 @dataclass(frozen=True)
 class Described:
-    """A figure as a notebook's output, with its description and any other forms of it."""
+    """A figure as a notebook's output, with its description and any forms that it already has."""
 
     figure: Figure
     alt: str
-    other_forms: dict[str, Any] = field(default_factory=dict)
+    ready: dict[str, Any] = field(default_factory=dict)
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        forms = {"image/png": b64encode(png(self.figure)).decode(), "text/plain": self.alt}
-        return forms | self.other_forms, {"alt": self.alt, "image/png": {"alt": self.alt}}
+        picture = self.ready.get("image/png") or b64encode(png(self.figure)).decode()
+        forms = {"image/png": picture, "text/plain": self.alt}
+        return forms | self.ready, {"alt": self.alt, "image/png": {"alt": self.alt}}
 
 
 def show(alt: str) -> None:

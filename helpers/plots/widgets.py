@@ -39,15 +39,16 @@ def explore(draw: Callable[..., None], sliders: list[Slider], alt: str, panels: 
     ]
     picture = ipywidgets.HTML()  # unlike the Image widget, it can carry alt text
 
-    def redraw(_: Any = None) -> None:
+    def redraw(_: Any = None) -> str:
         for ax in axes:
             ax.clear()
         draw(*axes, *(control.value for control in controls))
-        drawn, (width, height) = png(figure), figure.bbox.size
-        source = f"data:image/png;base64,{b64encode(drawn).decode()}"
+        drawn, (width, height) = b64encode(png(figure)).decode(), figure.bbox.size
+        source = f"data:image/png;base64,{drawn}"
         picture.value = f'<img alt="{escape(alt)}" width="{width:.0f}" height="{height:.0f}" src="{source}">'
+        return drawn
 
-    redraw()
+    still = redraw()
     for control in controls:
         control.observe(redraw, "value")
     view = {
@@ -55,7 +56,7 @@ def explore(draw: Callable[..., None], sliders: list[Slider], alt: str, panels: 
         "version_major": 2,
         "version_minor": 0,
     }
-    display(Described(figure, alt, {"application/vnd.jupyter.widget-view+json": view}))
+    display(Described(figure, alt, {"image/png": still, "application/vnd.jupyter.widget-view+json": view}))
 
 
 def fit_by_hand(data: pd.DataFrame, x: str, y: str, **labels: str) -> None:

@@ -72,13 +72,13 @@ class CrossValidation:
         """Each fold's number of rows, and its MAE and RMSE, or its log loss and Brier score."""
         if "trials" in self.table:
             parts = dict(list(self.table.groupby("fold")))
-            rows = [{"rows": len(part)} | self._scores(part, "predicted") for part in parts.values()]
-            return pd.DataFrame(rows, pd.Index(parts, name="fold"))
-        errors = (self.table["actual"] - self.predictions).abs().to_numpy()
-        folds = pd.DataFrame({"size": errors, "square": errors**2}).groupby(self.table["fold"].to_numpy())
-        means = folds.mean()
-        table = pd.DataFrame({"rows": folds.size(), "MAE": means["size"], "RMSE": means["square"] ** 0.5})
-        return table.rename_axis("fold")
+            scores = [{"rows": len(part)} | self._scores(part, "predicted") for part in parts.values()]
+            return pd.DataFrame(scores, pd.Index(parts, name="fold"))
+        errors = self.table["actual"].to_numpy() - self.predictions.to_numpy()
+        codes, names = pd.factorize(self.table["fold"], sort=True)
+        rows, sizes, squares = (np.bincount(codes, each) for each in (None, np.abs(errors), errors**2))
+        table = {"rows": rows, "MAE": sizes / rows, "RMSE": np.sqrt(squares / rows)}
+        return pd.DataFrame(table, names.rename("fold"))
 
     def _scores(self, rows: pd.DataFrame, column: str) -> dict[str, float]:
         return {

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,7 @@ import pytest
 from nbgrader.api import Gradebook
 from sqlalchemy import URL
 
+from helpers.grading import CAN_FORK
 from helpers.grading.engine.workers import Workers
 from helpers.grading.sandbox.confinement import can_confine
 from helpers.grading.store.course import Course
@@ -186,7 +188,7 @@ class Classroom:
     def run(self, *command, check=True, cwd=None, afresh=False, **environment):
         """With `afresh`, it runs in a new process."""
         arguments, cwd, environment = list(map(str, command[1:])), cwd or self.root, ENVIRONMENT | environment
-        if forked.CAN_FORK and not afresh:
+        if CAN_FORK and not afresh:
             done = forked.run([command[0], *arguments], cwd, environment)
         else:
             options = {"cwd": cwd, "env": environment, "capture_output": True, "encoding": "utf-8"}
@@ -223,3 +225,11 @@ def write_master(room, name, *cells):
 
 def solution(source):
     return f"### BEGIN SOLUTION\n{source}\n### END SOLUTION"
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return found

@@ -11,8 +11,6 @@ from tempfile import TemporaryDirectory
 
 from helpers.grading.engine import workers
 
-CAN_FORK = sys.platform == "linux"
-
 
 def run(arguments, cwd, environment, user=None):
     context = multiprocessing.get_context("forkserver")

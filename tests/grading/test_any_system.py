@@ -1,19 +1,10 @@
 """What differs between Linux, macOS and Windows. The GitHub workflow runs these on all three."""
 
 import subprocess
-import time
 
 import psutil
 
-from tests.grading.classroom import ENVIRONMENT, FULL, NAME, PROGRAMS, Classroom, Notebook
-
-
-def wait_until(condition, seconds):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    return found
+from tests.grading.classroom import ENVIRONMENT, FULL, NAME, PROGRAMS, Classroom, Notebook, wait_until
 
 
 def test_a_week_of_commands_in_a_folder_with_an_awkward_name(tmp_path):

@@ -5,9 +5,9 @@ import builtins
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from helpers.cellcode import names_bound_by, parsed
+from helpers.cellcode import imported_names, names_bound_by, parsed
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +87,12 @@ def needs(statements: Iterable[Statement]) -> set[str]:
     for statement in reversed(list(statements)):
         needed = (needed - statement.replaces) | statement.reads
     return needed
+
+
+@lru_cache(maxsize=512)  # a class has many cells in common
+def needed_by(source: str) -> frozenset[str]:
+    """The names that a cell needs, and does not import."""
+    return frozenset(needs(map(Statement, parsed(source).body)) - imported_names(parsed(source)))
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,20 @@
 """Which functions a student's own code calls. Libraries are not watched, and so run at their full speed."""
 
+import gc
 import inspect
 import sys
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from types import CodeType, FunctionType, MethodType
+from types import CellType, CodeType, FunctionType, MethodType, SimpleNamespace
 from typing import Any
 
 TOOL = 4  # one of the numbers that Python gives no debugger or profiler
+HOLDERS = (
+    dict, list, tuple, set, frozenset, deque, SimpleNamespace,
+    partial, MethodType, CellType, staticmethod, classmethod, property,
+)  # fmt: skip
 
 
 @contextmanager
@@ -21,15 +27,19 @@ def calls_from(function: Any, variables: Iterable[Any]) -> Iterator[set[str]]:
         if callee is map:
             called.add(_name(first_argument))
 
-    monitoring.use_tool_id(TOOL, "heldout")
+    # The number is never given back: that would make Python prepare every library's code afresh.
+    if monitoring.get_tool(TOOL) != "heldout":
+        monitoring.use_tool_id(TOOL, "heldout")
+    watched = list(_own_code([function, *variables]))
     try:
         monitoring.register_callback(TOOL, monitoring.events.CALL, note)
-        for code in {code for value in (function, *variables) for code in _own_code(value)}:
+        for code in watched:
             monitoring.set_local_events(TOOL, code, monitoring.events.CALL)
         yield called
     finally:
         monitoring.register_callback(TOOL, monitoring.events.CALL, None)
-        monitoring.free_tool_id(TOOL)
+        for code in watched:
+            monitoring.set_local_events(TOOL, code, 0)
 
 
 def _name(function: Any) -> str:
@@ -38,28 +48,25 @@ def _name(function: Any) -> str:
     return f"{getattr(function, '__module__', '')}:{getattr(function, '__name__', '')}"
 
 
-def _own_code(value: Any) -> Iterator[CodeType]:
-    parts: Iterable[Any] = ()
+def _own_code(pending: list[Any]) -> Iterator[CodeType]:
+    seen = {}
+    while pending:
+        if id(value := pending.pop()) not in seen:
+            seen[id(value)] = value
+            pending += _parts(value)
+            if isinstance(value, CodeType):
+                yield value
+
+
+def _parts(value: Any) -> Iterable[Any]:
+    """What a value holds that could lead to the student's code."""
     if isinstance(value, CodeType):
-        yield value
-        parts = value.co_consts
-    elif isinstance(value, FunctionType) and value.__globals__.get("__name__", "__main__") == "__main__":
-        parts = [value.__code__, *_wrapped(value)]
-    elif isinstance(value, type):
-        members = vars(value).values() if value.__module__ == "__main__" else ()
-        parts = [each for each in members if not isinstance(each, type)]
-    elif isinstance(value, partial | MethodType):
-        parts = [value.func if isinstance(value, partial) else value.__func__]
-    elif isinstance(value, dict | list | tuple | set):
-        items = value.values() if isinstance(value, dict) else value
-        parts = [each for each in items if isinstance(each, FunctionType)]
-    elif callable(value):
-        parts = _wrapped(value)
-    for part in parts:
-        yield from _own_code(part)
-
-
-def _wrapped(function: Any) -> list[Any]:
-    """What a decorator, or np.vectorize, has hidden."""
-    inner = inspect.getattr_static(function, "__wrapped__", None)
-    return [inner] if isinstance(inner, FunctionType) else []
+        return value.co_consts
+    if isinstance(value, FunctionType) and value.__globals__.get("__name__", "__main__") == "__main__":
+        return value.__code__, value.__closure__, value.__defaults__, value.__kwdefaults__, vars(value)
+    kind = value if isinstance(value, type) else type(value)
+    if isinstance(value, HOLDERS) or kind.__module__ == "__main__":
+        return filter(gc.is_tracked, gc.get_referents(value))
+    # A decorator, or np.vectorize, may have hidden a function.
+    is_wrapper = callable(value) and kind is not value
+    return [inspect.getattr_static(value, "__wrapped__", None)] if is_wrapper else ()

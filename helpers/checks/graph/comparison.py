@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -48,10 +49,8 @@ class Largest(str):
     def __new__(cls, values: pd.Series) -> Largest:
         first = super().__new__(cls, values.idxmax())
         first.among, sizes = list(map(str, values.index.tolist())), floats_of(values)
-        top = np.nanmax(sizes)
-        first.ties = [
-            first.among[at] for at in np.flatnonzero(sizes >= min(top * (1 - 1e-9), top * (1 + 1e-9)))
-        ]
+        is_top = np.isclose(sizes, np.nanmax(sizes), rtol=1e-9, atol=0)
+        first.ties = list(compress(first.among, is_top))
         return first
 
 

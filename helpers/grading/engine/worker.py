@@ -48,7 +48,9 @@ def _work_in_a_copy(connection: socket.socket, shell: Any) -> None:
 
 
 def _make_copies(control: socket.socket) -> None:
+    sys.modules["pytest"] = None  # type: ignore[assignment]  # NumPy would load it, if it is installed
     shell = forkserver.rehearsed_shell()
+    del sys.modules["pytest"]
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # nobody waits for a worker
     for _, connection in forkserver.requests(control):
         forkserver.fork(partial(_work_in_a_copy, connection, shell), control)

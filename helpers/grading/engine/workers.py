@@ -14,17 +14,16 @@ from itertools import islice
 from typing import Any
 
 from helpers.errors import CourseError
+from helpers.grading import CAN_FORK
 from helpers.grading.engine.result import Result
 from helpers.grading.notebook.master import Master
 from helpers.grading.sandbox.channel import Channel
-from helpers.grading.sandbox.launching import ForkServer, launch
-from helpers.grading.settings import CAN_FORK, Settings
+from helpers.grading.sandbox.launching import WORKERS, launch
+from helpers.grading.settings import Settings
 lazy from helpers.grading.engine.pipeline import grade_submission  # only a worker needs all its imports
 
 Files = dict[str, bytes]
-WORKER = "helpers.grading.engine.worker"
 FAILED = "the grader failed on it"
-_SOURCE = ForkServer(WORKER)
 
 
 class Workers:
@@ -40,9 +39,8 @@ class Workers:
             self.count = max(2, sum(self.client.nthreads().values()))
 
     def __enter__(self) -> Workers:
-        """The workers' imports are done while the caller does its own."""
-        if CAN_FORK and self.count and self.client is None:
-            _SOURCE.start()
+        if self.count and self.client is None:
+            WORKERS.prepare()
         return self
 
     def grade[Key](
@@ -113,14 +111,14 @@ class Workers:
 
 @contextmanager
 def _copied(code: str) -> Iterator[Channel]:
-    with _SOURCE.copy(code) as ours, ours.makefile("rb") as reader, ours.makefile("wb") as writer:
+    with WORKERS.copy(code) as ours, ours.makefile("rb") as reader, ours.makefile("wb") as writer:
         yield Channel(reader, writer)
         ours.shutdown(socket.SHUT_RDWR)
 
 
 @contextmanager
 def _fresh() -> Iterator[Channel]:
-    with launch(WORKER, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+    with launch(WORKERS.module, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
         assert child.stdin and child.stdout
         yield Channel(child.stdout, child.stdin)
         child.stdin.close()

@@ -127,9 +127,8 @@ class Master:
         for whole, cell in zip(full["cells"], released["cells"], strict=True):
             cell = cell | {"source": "".join(cell["source"])}
             if cell["cell_type"] == "markdown" and not cell["metadata"].get("nbgrader", {}).get("solution"):
-                # A comment in a block of code is no heading.
-                headings = [m for m in re.finditer(r"(?ms)^```.*?^```|^#+ +([^\n]+)", cell["source"]) if m[1]]
-                title = headings[-1][1] if headings else title
+                headings = headings_in(cell["source"])
+                title = headings[-1][2] if headings else title
                 prompt = re.sub(
                     r"(?s)<details>.*?</details>", "", cell["source"][headings[-1].end() if headings else 0 :]
                 )
@@ -257,3 +256,8 @@ def is_exam(released: Json) -> bool:
     return "exam" in released["metadata"].get("heldout", {}) or any(
         re.search(r"\bbegin\(.*exam=True", "".join(cell["source"])) for cell in released["cells"]
     )
+
+
+def headings_in(markdown: str) -> list[re.Match[str]]:
+    """Each one's # signs and its words. A comment in a block of code is no heading."""
+    return [match for match in re.finditer(r"(?ms)^```.*?^```|^(#+) +([^\n]+)", markdown) if match[1]]

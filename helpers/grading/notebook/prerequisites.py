@@ -5,7 +5,7 @@ import builtins
 from dataclasses import dataclass, field
 
 from helpers.cellcode import defined_names, imported_names, parsed, statement_texts, uses_checks
-from helpers.checks.code.statements import Statement, needs
+from helpers.checks.code.statements import Statement, needed_by
 
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 ALWAYS_THERE = frozenset(dir(builtins)) | {"display", "get_ipython", "In", "Out", "_"}
@@ -23,10 +23,8 @@ class Prerequisites:
 
     def of(self, source: str, below: list[str]) -> list[str]:
         """The statements from the cells `below` that must be run before `source`."""
-        tree = parsed(source)
-        missing = needs(map(Statement, tree.body)) - self.defined - imported_names(tree)
         found: list[str] = []
-        for name in sorted(missing - _functions(tree)):
+        for name in sorted(needed_by(source) - self.defined - _functions(parsed(source))):
             cell = next((cell for cell in below if name in defined_names(parsed(cell))), "")
             if name not in self.defined and (code := self._giving(name, cell)):
                 self.passes(code)

@@ -9,6 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 
 from helpers.cellcode import bound_names, parsed
@@ -142,6 +143,7 @@ def _code(master: Master, everyone: Class) -> Iterator[Fact]:
             yield Fact("The same unusual code", (one, other), sides)
 
 
+@lru_cache(maxsize=512)
 def _shape(code: str) -> str:
     """The code, whatever its spacing, its comments and the names of its own variables."""
     dump, names = ast.dump(parsed(code)), bound_names(code)
@@ -153,5 +155,6 @@ def _shape(code: str) -> str:
     )
 
 
-def _vocabulary(shape: str) -> set[str]:
-    return set(re.findall(r"[A-Z]\w+(?=\()|(?:id|attr)='\w+'", shape))
+@lru_cache(maxsize=512)
+def _vocabulary(shape: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[A-Z]\w+(?=\()|(?:id|attr)='\w+'", shape))

@@ -12,6 +12,7 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
+from helpers.grading import CAN_FORK
 from helpers.material import PACKAGE
 
 # Imported before the fork, once any code has asked for them.
@@ -55,6 +56,11 @@ class ForkServer:
         self.module = module
         self.control: socket.socket | None = None
 
+    def prepare(self) -> None:
+        """Let it do its imports while the caller does its own."""
+        if CAN_FORK:
+            self.start()
+
     def start(self) -> socket.socket:
         if self.control is None:
             self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -75,3 +81,6 @@ class ForkServer:
             self.control = None  # the server has died
             socket.send_fds(self.start(), message, [theirs.fileno()])
         return ours
+
+
+WORKERS = ForkServer("helpers.grading.engine.worker")

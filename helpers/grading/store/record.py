@@ -16,7 +16,7 @@ from helpers.grading.store.course import Course
 from helpers.grading.store.ledger import Given, Ledger, save, settle
 from helpers.grading.store.marks import waits
 from helpers.grading.store.roster import for_formgrader
-from helpers.grading.store.tables import RESULTS, cell_rows, take_the_lock, voided
+from helpers.grading.store.tables import RESULTS, cell_rows, stored_results, take_the_lock, voided
 from helpers.grading.store.work import save_work
 
 GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
@@ -38,9 +38,7 @@ class Recorder:
         """Each student with their fingerprint and result, in one transaction."""
         students = [student for student, _, _ in results]
         theirs = (RESULTS.c.assignment == self.master.name, RESULTS.c.student.in_(students))
-        query = sql.select(RESULTS.c.student, RESULTS.c.result).where(*theirs)
-        before = {student: Result.from_json(text) for student, text in self.db.execute(query)}
-        if before:
+        if before := stored_results(self.gradebook, self.master.name, students):
             self.db.execute(RESULTS.update().where(*theirs).values(fingerprint="unfinished"))
             self.db.commit()
         take_the_lock(self.gradebook)

@@ -46,14 +46,16 @@ def voided(gradebook: api.Gradebook, assignment: str) -> set[str]:
     return set(gradebook.db.scalars(sql.select(VOIDS.c.question).filter_by(assignment=assignment)))
 
 
-def stored_results(gradebook: api.Gradebook, assignment: str) -> dict[str, Result]:
+def stored_results(
+    gradebook: api.Gradebook, assignment: str, students: Collection[str] | None = None
+) -> dict[str, Result]:
     query = sql.select(RESULTS.c.student, RESULTS.c.result).filter_by(assignment=assignment)
+    query = query if students is None else query.where(RESULTS.c.student.in_(students))
     return {student: Result.from_json(text) for student, text in gradebook.db.execute(query)}
 
 
 def stored_result(gradebook: api.Gradebook, assignment: str, student: str) -> Result | None:
-    text = gradebook.db.scalar(sql.select(RESULTS.c.result).filter_by(assignment=assignment, student=student))
-    return Result.from_json(text) if text else None
+    return stored_results(gradebook, assignment, [student]).get(student)
 
 
 def cell_rows(

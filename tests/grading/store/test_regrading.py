@@ -5,7 +5,6 @@ import signal
 import sqlite3
 import subprocess
 import threading
-import time
 from copy import deepcopy
 from datetime import datetime
 
@@ -15,7 +14,17 @@ from helpers.errors import CourseError
 from helpers.grading.store.course import Course
 from helpers.grading.teaching import exporting
 from tests.course.harness import sweep_only
-from tests.grading.classroom import BIN, ENVIRONMENT, FULL, NAME, Classroom, Notebook, lost, needs_linux
+from tests.grading.classroom import (
+    BIN,
+    ENVIRONMENT,
+    FULL,
+    NAME,
+    Classroom,
+    Notebook,
+    lost,
+    needs_linux,
+    wait_until,
+)
 
 WORSE = {"share_close": "share_close = 0.987"}
 
@@ -164,13 +173,6 @@ def survivors(room):
         except OSError:
             continue
     return found
-
-
-def wait_until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
 
 
 @needs_linux

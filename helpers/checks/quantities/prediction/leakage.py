@@ -12,7 +12,9 @@ from helpers.checks.quantities.basics.predicting import column, rows_used
 from helpers.checks.quantities.prediction.fold_scores import pooled_rmse
 from helpers.checks.quantities.prediction.folds import fold_labels
 from helpers.errors import DataError
+from helpers.formula.columns import Array, floats_of
 from helpers.ols import lm
+from helpers.ols.qr import least_squares
 from helpers.validation import cross_validate
 
 
@@ -98,14 +100,21 @@ def imputed(model: Model, name: str) -> Quantity:
 
 def correlations(rows: pd.DataFrame, response: str) -> pd.Series:
     """Of each other numeric column with the response. `corrwith` takes ten times as long."""
+    names, X, y = _candidates(rows, response)
+    return pd.Series(_correlations(X, y), names)
+
+
+def _candidates(rows: pd.DataFrame, response: str) -> tuple[pd.Index, Array, Array]:
     numbers = rows.select_dtypes("number")
-    X = numbers.to_numpy(float, na_value=np.nan)
-    if np.isnan(X).any():
-        return numbers.drop(columns=response).corrwith(rows[response])
-    unit = (X - X.mean(axis=0)) / X.std(axis=0)
-    return pd.Series(unit[:, numbers.columns.get_loc(response)] @ unit / len(X), numbers.columns).drop(
-        response
-    )
+    table, others = numbers.to_numpy(float, na_value=np.nan), numbers.columns != response
+    return numbers.columns[others], table[:, others], floats_of(rows[response])
+
+
+def _correlations(X: Array, y: Array) -> Array:
+    if np.isnan(X).any() or np.isnan(y).any():
+        return pd.DataFrame(X).corrwith(pd.Series(y)).to_numpy()
+    X, y = X - X.mean(axis=0), y - y.mean()
+    return y @ X / np.sqrt((X**2).sum(axis=0) * (y @ y))
 
 
 def formula_for(model: Model, columns: Iterable[Any]) -> str:
@@ -138,14 +147,21 @@ def screened_rmse(model: Model, keep: int, folds: Any = 5, seed: int = 1) -> Qua
     if model.formula != f"{model.response} ~ 1":
         raise DataError(f"screened_rmse chooses the predictors itself, so write '{model.response} ~ 1'.")
 
-    def choose(rows: pd.DataFrame, signed: bool = False) -> str:
-        r = correlations(rows, response)
-        return formula_for(model, (r if signed else r.abs()).nlargest(keep).index)
+    def strongest(X: Array, y: Array, signed: bool = False) -> Array:
+        r = _correlations(X, y)
+        return np.argsort(-(r if signed else np.abs(r)), kind="stable")[:keep]
+
+    def choose(rows: pd.DataFrame) -> str:
+        names, X, y = _candidates(rows, response)
+        return formula_for(model, names[strongest(X, y)])
 
     def errors(rows: pd.DataFrame, fold: pd.Series, signed: bool = False) -> pd.Series:
-        rows = rows.copy()  # gathers the columns into one block, which is much faster when they are many
-        parts = [(rows[fold != k], rows[fold == k]) for k in fold.unique()]
-        return rows[response] - pd.concat(lm(choose(rest, signed), rest).predict(own) for rest, own in parts)
+        (_, X, y), labels, found = _candidates(rows, response), fold.to_numpy(), np.empty(len(rows))
+        for own in (labels == k for k in np.unique(labels)):
+            design = np.column_stack([np.ones(len(y)), X[:, strongest(X[~own], y[~own], signed)]])
+            used = ~own & ~np.isnan(design).any(axis=1)
+            found[own] = y[own] - least_squares(design[used], y[used]).predict(design[own])
+        return pd.Series(found, rows.index)
 
     mistakes = (
         Mistake(

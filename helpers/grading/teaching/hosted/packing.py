@@ -1,13 +1,14 @@
 """Pack what a notebook imports into one Python file, which unpacks itself when it is imported."""
 
+import ast
 import io
-import re
 import zipfile
 from base64 import encodebytes
 from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
+from helpers.cellcode import calls
 from helpers.files import visible_files
 from helpers.grading.notebook.master import Master
 from helpers.grading.teaching.hosted.older_python import backported
@@ -24,14 +25,21 @@ def hosted_file(lessons: dict[str, bytes], masters: list[Master]) -> bytes:
     files = {name: each for name, each in lessons.items() if name.endswith((MANIFEST, ".csv"))}
     files |= _software()
     for master in masters:
-        begun = re.search(r"""\bbegin\(\s*["'](.+?)["']""", "\n".join(cell.source for cell in master.cells))
-        folder = f"{BESIDE}/{begun[1] if begun else master.name}/"
+        folder = f"{BESIDE}/{_name_begun(master)}/"
         files |= {folder: b""} | {folder + name: each for name, each in master.handed_out.items()}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
     return LOADER.read_bytes().replace(b"CONTENTS", encodebytes(buffer.getvalue()))
+
+
+def _name_begun(master: Master) -> str:
+    """The name that the notebook gives `begin`, which need not be its folder's."""
+    for function, call in (each for cell in master.cells if cell.is_code for each in calls(cell.source)):
+        if function.rpartition(".")[2] == "begin" and call.args and isinstance(call.args[0], ast.Constant):
+            return str(call.args[0].value)
+    return master.name
 
 
 def _software() -> Iterator[tuple[str, bytes]]:
