@@ -15,6 +15,7 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 
 import psutil
 from nbgrader.api import Gradebook
@@ -63,11 +64,15 @@ def ours(root: Path, name: str, size: int, watch: bool = False) -> tuple[float, 
 
 
 def compare(folder: Path, name: str, size: int, also: int) -> str:
-    fast, _ = ours(folder / "ours", name, size)
     make_class(stock := folder / "stock", name, size)
     (stock / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'heldout'")
     run(stock, "nbgrader", "generate_assignment", name)
-    slow = sum(run(stock, "nbgrader", step, name)[0] for step in ("autograde", "generate_feedback"))
+    # A shared machine's speed drifts, so the short runs are spread round the long one.
+    slow, times = 0.0, [ours(folder / "ours", name, size)[0]]
+    for step in ("autograde", "generate_feedback"):
+        slow += run(stock, "nbgrader", step, name)[0]
+        times.append(ours(folder / step, name, size)[0])
+    fast = median(times)
     same = "the same marks" if marks(folder / "ours", name) == marks(stock, name) else "DIFFERENT MARKS"
     line = (
         f"{name}: {size} submissions, heldout {fast:.1f} s, nbgrader {slow:.1f} s, {slow / fast:.1f}x, {same}"

@@ -6,6 +6,7 @@ It is called with the same unnamed arguments as its learner, and ignores those t
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache, reduce
 from itertools import pairwise, product
 from typing import Any
 
@@ -33,7 +34,7 @@ class Basis:
         for a, b in self.steps:
             columns.append(((x - a) * columns[-1] - back * columns[-2]) / b)
             back = b
-        return np.column_stack(columns[2:])
+        return np.array(columns[2:]).T
 
 
 def orthogonal_basis(seen: Array, degree: int) -> Basis:
@@ -65,10 +66,18 @@ class Polynomial:
             basis(x) if basis else x[:, None] ** np.arange(1, self.degree + 1)
             for basis, x in zip(self.bases, map(numeric, new), strict=False)
         ]
-        candidates = product(range(self.degree + 1), repeat=len(self.bases))
-        powers = [p[::-1] for p in candidates if 0 < sum(p) <= self.degree]
-        columns = [np.prod([s[:, k - 1] for s, k in zip(singles, p, strict=True) if k], 0) for p in powers]
-        return Block(np.column_stack(columns), tuple(".".join(map(str, p)) for p in powers))
+        powers, suffixes = _powers(self.degree, len(self.bases))
+        columns = [
+            reduce(np.multiply, (s[:, k - 1] for s, k in zip(singles, p, strict=True) if k)) for p in powers
+        ]
+        return Block(np.array(columns).T, suffixes)
+
+
+@lru_cache(maxsize=32)
+def _powers(degree: int, variables: int) -> tuple[list[tuple[int, ...]], tuple[str, ...]]:
+    """For each column, the power of each variable, and R's suffix for it."""
+    powers = [p[::-1] for p in product(range(degree + 1), repeat=variables) if 0 < sum(p) <= degree]
+    return powers, tuple(".".join(map(str, p)) for p in powers)
 
 
 def _poly(*xs: Value, degree: Value = None, raw: bool = False) -> Transform:

@@ -38,18 +38,19 @@ def column_of(data: pd.DataFrame, name: str) -> pd.Series:
     return column
 
 
-def one_per_row(data: pd.DataFrame, key: Any, rows: Array | slice = slice(None)) -> pd.Series:
+def one_per_row(data: pd.DataFrame, key: Any, rows: Array | None = None) -> pd.Series:
     """A column given by its name or by its values, for those `rows`, with none missing."""
     values = column_of(data, key) if isinstance(key, str) else pd.Series(key)
     if len(values) != len(data):
         raise DataError(f"Got {len(values)} labels for {len(data)} rows. Each row needs one.")
     if isinstance(key, pd.Series) and not key.index.equals(data.index):
         raise DataError("The labels' index does not match the data's. Take them from the same rows.")
-    if gaps := values.iloc[rows].isna().sum():
+    values = values if rows is None else values.iloc[rows]
+    if gaps := np.count_nonzero(pd.isna(values.array)):
         raise DataError(
             f"{gaps} rows have no {values.name or 'group, time or fold'}. Fill it in or drop them."
         )
-    return values.iloc[rows]
+    return values
 
 
 def evaluate(node: Node, data: pd.DataFrame, learned: dict[Node, Transform]) -> Variable:

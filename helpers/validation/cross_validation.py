@@ -14,7 +14,7 @@ from helpers.ols import AnyFit, Fit
 from helpers.validation.metrics import mae, measures, r_squared, rmse
 from helpers.validation.probabilities import brier, log_loss
 from helpers.validation.refitting import Refitter, Split
-from helpers.validation.sampling import Sampler
+from helpers.validation.sampling import sample
 from helpers.validation.splits import units_of
 
 
@@ -131,8 +131,8 @@ def cross_validate(
         results[0, test], results[1, test], results[2, test] = values
     columns = {"fold": labels, "actual": results[0], "predicted": results[1], "baseline": results[2]}
     if (problem := refitter.problem).is_binary:
-        columns["trials"] = problem.row_weights
-    table = pd.DataFrame(columns, problem.index)
+        columns["trials"] = problem.row_weights.copy()
+    table = pd.DataFrame(columns, problem.index, copy=False)
     return CrossValidation(refitter.title, table if time is None else table[codes > 0], problem.n_omitted)
 
 
@@ -152,7 +152,7 @@ def fold_labels(data: pd.DataFrame, complete: Array, folds: Any, seed: int, grou
         raise DataError(f"With {count} {what}, folds must be from 2 to {count - in_order}, not {folds!r}.")
     if in_order:
         return units * (folds + 1) // count
-    return (Sampler(seed).sample(count, count) % folds + 1)[units]
+    return (sample(seed, count, count) % folds + 1)[units]
 
 
 def _leave_one_out(fit: Fit) -> Array:

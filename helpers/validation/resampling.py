@@ -13,7 +13,6 @@ from helpers.ols import AnyFit, Fit
 from helpers.validation.metrics import measures
 from helpers.validation.refitting import Refitter, Split
 from helpers.validation.reweighting import Reweighter
-from helpers.validation.sampling import Sampler
 from helpers.validation.splits import split_positions, units_of
 
 MOST_REPEATS = 10**6
@@ -119,10 +118,7 @@ def repeated_splits(
     units = pd.factorize(units_of(require_frame(data), group, None)[refitter.problem.complete])[0]
     seeds = pd.RangeIndex(seed, seed + repeats, name="seed")
     rows = []
-    splits = (
-        Split(*split_positions(units, fraction, Sampler(each)), f"the split with seed {each}")
-        for each in seeds
-    )
+    splits = (Split(*split_positions(units, fraction, each), f"the split with seed {each}") for each in seeds)
     for test, y, predicted, mean in refitter.predict(splits):
         if refitter.problem.is_binary:
             scores = measures(refitter.problem.row_weights[test]).values()

@@ -8,7 +8,7 @@ import pandas as pd
 from helpers.errors import DataError
 from helpers.formula.columns import Array
 from helpers.formula.variables import one_per_row, require_frame
-from helpers.validation.sampling import Sampler
+from helpers.validation.sampling import sample
 
 
 def split(
@@ -20,9 +20,7 @@ def split(
     name, whole groups are drawn. With `time`, the earliest rows train and nothing is random.
     """
     data = require_frame(data)
-    train, test = split_positions(
-        units_of(data, group, time), fraction, None if time is not None else Sampler(seed)
-    )
+    train, test = split_positions(units_of(data, group, time), fraction, seed, in_order=time is not None)
     return data.take(train), data.take(test)
 
 
@@ -41,14 +39,14 @@ def units_of(data: pd.DataFrame, group: Any, time: Any) -> Array:
     return pd.factorize(values, sort=time is not None)[0]
 
 
-def split_positions(units: Array, fraction: float, sampler: Sampler | None) -> tuple[Array, Array]:
-    """Positions of the training and test rows. Without a sampler, the first units train."""
+def split_positions(units: Array, fraction: float, seed: int, in_order: bool = False) -> tuple[Array, Array]:
+    """Positions of the training and test rows. With `in_order`, the first units train."""
     count = int(units.max(initial=-1)) + 1
     if not 0 < fraction < 1:
         raise DataError(f"The training fraction must lie between 0 and 1, such as 0.8. Got {fraction}.")
     if (size := int(count * fraction)) < 1:
         raise DataError(f"{fraction:.0%} of {count} rows or groups leaves none for training.")
-    return partition(units, np.arange(size) if sampler is None else sampler.sample(count, size))
+    return partition(units, np.arange(size) if in_order else sample(seed, count, size))
 
 
 def partition(units: Array, chosen: Array) -> tuple[Array, Array]:

@@ -46,7 +46,7 @@ class Cell:
 
     @cached_property
     def asks_for_a_model(self) -> bool:
-        return "model" in self.source and "check.model" in dict(calls(self.source))
+        return bool(re.search(r"\.\W*model", self.source)) and "check.model" in dict(calls(self.source))
 
     @cached_property
     def is_test(self) -> bool:
@@ -103,7 +103,7 @@ class Journal:
 
     def error(self, name: str, has_value: bool) -> str:
         """The error that kept the answer's cell from giving it a value."""
-        cell = self.last_for(name)
+        cell = self.last_for(name) if any(each.error for each in self.cells) else None  # that parses them
         if not cell or not cell.error or cell.gave(name):
             return ""
         if cell.statements and not any(name in statement.writes for statement in cell.statements):

@@ -1,20 +1,16 @@
 """Which functions a student's own code calls. Libraries are not watched, and so run at their full speed."""
 
 import gc
-import inspect
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from types import CellType, CodeType, FunctionType, MethodType, SimpleNamespace
+from types import CellType, CodeType, FunctionType, SimpleNamespace
 from typing import Any
 
 TOOL = 4  # one of the numbers that Python gives no debugger or profiler
-HOLDERS = (
-    dict, list, tuple, set, frozenset, deque, SimpleNamespace,
-    partial, MethodType, CellType, staticmethod, classmethod, property,
-)  # fmt: skip
+HOLDERS = (dict, list, tuple, set, frozenset, deque, SimpleNamespace, CellType, classmethod, property)
 
 
 @contextmanager
@@ -62,11 +58,13 @@ def _parts(value: Any) -> Iterable[Any]:
     """What a value holds that could lead to the student's code."""
     if isinstance(value, CodeType):
         return value.co_consts
-    if isinstance(value, FunctionType) and value.__globals__.get("__name__", "__main__") == "__main__":
-        return value.__code__, value.__closure__, value.__defaults__, value.__kwdefaults__, vars(value)
-    kind = value if isinstance(value, type) else type(value)
-    if isinstance(value, HOLDERS) or kind.__module__ == "__main__":
+    if isinstance(value, FunctionType):
+        is_own = value.__globals__.get("__name__", "__main__") == "__main__"
+        # A library's function may be a decorator's wrapper round one of the student's.
+        held = [value.__closure__, value.__dict__]
+        return [*held, value.__code__, value.__defaults__, value.__kwdefaults__] if is_own else held
+    if isinstance(value, type):
+        return vars(value).values() if value.__module__ == "__main__" else ()
+    if isinstance(value, HOLDERS) or callable(value) or type(value).__module__ == "__main__":
         return filter(gc.is_tracked, gc.get_referents(value))
-    # A decorator, or np.vectorize, may have hidden a function.
-    is_wrapper = callable(value) and kind is not value
-    return [inspect.getattr_static(value, "__wrapped__", None)] if is_wrapper else ()
+    return ()

@@ -13,7 +13,7 @@ import pandas as pd
 from helpers.checks.graph.quantity import Mistake, Quantity
 from helpers.datasets import load
 from helpers.errors import DataError
-from helpers.validation.sampling import Sampler
+from helpers.validation.sampling import sample
 from helpers.validation.splits import partition, split_positions, units_of
 
 Parts = dict[str, pd.DataFrame]  # "train", "test" and "all"
@@ -41,16 +41,18 @@ class Sample:
     time: str | None
 
     def draw(self, seed: int, size: int) -> Parts:
-        sampler, units = Sampler(seed), units_of(self.source, self.group, None)
+        units = units_of(self.source, self.group, None)
         count = units.max() + 1
         if size > count:
             raise DataError(f"A sample of {size} is asked for, but the data has only {count} rows or groups.")
-        rows = self.source.take(partition(units, sampler.sample(count, size))[0])
+        rows = self.source.take(partition(units, sample(seed, count, size))[0])
         if self.time:
             rows = rows.sort_values(self.time, kind="stable")
         if self.fraction is None:
             return {"train": rows, "all": rows}
-        train, test = split_positions(units_of(rows, self.group, self.time), self.fraction, None)
+        train, test = split_positions(
+            units_of(rows, self.group, self.time), self.fraction, seed, in_order=True
+        )
         return {"train": rows.take(train), "test": rows.take(test), "all": rows}
 
     @cached_property
