@@ -90,6 +90,11 @@ def test_the_masters_answers_earn_everything_there(room, name, tmp_path):
     assert b"another table" in [path.read_bytes() for path in tmp_path.glob("data*.csv")]
 
 
+def test_the_contents_page_says_what_it_needs(room, tmp_path):
+    with pytest.raises(CellExecutionError, match="need Held Out installed"):
+        on_colab(room, nbformat.read(ROOT / "lessons/00_start.ipynb", 4), tmp_path)
+
+
 def test_an_older_file_says_so(room, tmp_path):
     newer = nbformat.v4.new_code_cell("from helpers.checks import begin\nbegin('next_week')")
     with pytest.raises(CellExecutionError, match="older than this assignment"):

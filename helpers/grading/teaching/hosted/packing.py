@@ -16,6 +16,10 @@ from helpers.material import BESIDE, MANIFEST, PACKAGE
 
 LOADER = Path(__file__).with_name("loader.txt")
 LEFT_OUT = ("cli/", "learner/", "grading/")
+NO_WORKSPACE = (
+    "Progress, practice and solutions read the notebooks saved on your own computer, so they need Held Out "
+    "installed there. Here, open each lesson and assignment by itself: an assignment shows its own score."
+)
 # What `helpers` needs beyond the usual scientific packages. All of it can run as plain Python.
 LIBRARIES = ("formulaic", "interface-meta", "narwhals", "typing-extensions", "wrapt")
 
@@ -24,6 +28,7 @@ def hosted_file(lessons: dict[str, bytes], masters: list[Master]) -> bytes:
     """`lessons` has that folder's files by their paths. Their data goes in, as does that of `masters`."""
     files = {name: each for name, each in lessons.items() if name.endswith((MANIFEST, ".csv"))}
     files |= _software()
+    files["helpers/learner.py"] = f"raise ImportError({NO_WORKSPACE!r})".encode()
     for master in masters:
         folder = f"{BESIDE}/{_name_begun(master)}/"
         files |= {folder: b""} | {folder + name: each for name, each in master.handed_out.items()}
