@@ -66,6 +66,10 @@ class Design:
             columns += [(name, ":".join(term)) for name in names]
         return columns
 
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(name for name, _ in self.columns)
+
     def _suffixes(self, name: str, drop: bool) -> tuple[str, ...]:
         if name not in self.levels:
             return self.suffixes[name]
@@ -118,12 +122,17 @@ class Problem:
     y: Array
     offset: Array
     weights: Array | None
-    index: pd.Index
+    labels: pd.Index
     data: pd.DataFrame  # as it was given
     complete: Array  # for each row of the data, whether it is used
     given_weights: str | Array | None  # a column's name, or one for each row of the data
     is_binary: bool  # the response says whether an event happened
     outcomes: tuple[str, ...]  # if it does so by two categories: the other one, and the event
+
+    @property
+    def index(self) -> pd.Index:
+        """The rows' labels, for one result alone: naming it names no other."""
+        return self.labels.view()
 
     @property
     def n_omitted(self) -> int:
@@ -140,7 +149,7 @@ class Problem:
             )
         else:
             y = numeric(self.design.variable(name, data))
-        return pd.Series(y, data.index, name=name, copy=True)
+        return pd.Series(y, data.index.view(), name=name, copy=True)
 
     def weights_again(self) -> str | pd.Series | None:
         """The weights, as `set_up` can take them for other rows."""
@@ -170,7 +179,7 @@ def set_up(
         variables["weights="] = every_weight = read_weights(weights, data).copy()
         weights = weights if isinstance(weights, str) else every_weight
     complete = _complete_rows(variables, na_action)
-    index = data.index
+    index = data.index.view()
     if np.count_nonzero(complete) < len(index):
         variables, index = {name: _rows(v, complete) for name, v in variables.items()}, index[complete]
 

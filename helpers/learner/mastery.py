@@ -25,13 +25,15 @@ class Grasp:
     @property
     def lapse(self) -> Event | None:
         """The latest wrong try, unless the question has since been got right at once on other rows."""
-        lapse, seen = None, set()
+        lapse: Event | None = None
+        last: dict[str, tuple[str, str]] = {}
         for event in self.tries:
-            if event.outcome == WRONG:
+            # Running an old wrong answer again is no new mistake.
+            if event.outcome == WRONG and last.get(event.rows) != (WRONG, event.mistake):
                 lapse = event
-            elif event.rows not in seen:
+            elif event.rows not in last:
                 lapse = None
-            seen.add(event.rows)
+            last[event.rows] = (event.outcome, event.mistake)
         return lapse
 
     @property

@@ -70,13 +70,16 @@ def practice(name: object = "", folder: str | Path = ".") -> Written | None:
     )
     notebook = notebook_for(plan, rows, known[chosen], saved[chosen].written if has_solutions() else {})
     path = _write(workspace / "practice", chosen, json.dumps(notebook, indent=1).encode())
-    add_events(workspace, [Event(chosen, question.name, rows, SET) for question in plan.asked])
+    # A mistake that is only in the saved notebook is noted now, or saving it again would make it a new one.
+    unnoted = {grasp.lapse for grasp in known[chosen].values() if grasp.lapse} - set(history)
+    add_events(workspace, [*unnoted, *(Event(chosen, question.name, rows, SET) for question in plan.asked)])
     return Written(path, [question.test.title for question in plan.asked])
 
 
 def _by_need(questions: list[Question], known: dict[str, Grasp]) -> list[tuple[tuple[bool, float], Question]]:
-    """Mistakes first, then the longest unmet. One never met waits behind those that the learner has done."""
-    lately = max((event.time for grasp in known.values() for event in grasp.tries), default=0)
+    """Mistakes first, then the longest unmet. One never met counts from the last work on the assignment."""
+    tries = (event for grasp in known.values() for event in grasp.tries)
+    lately = max((event.time for event in tries if not event.rows.startswith(PRACTICE)), default=0)
     needs = [
         ((not known[each.name].lapse, known[each.name].met or lately + 1e-3), each) for each in questions
     ]

@@ -14,6 +14,7 @@ from helpers.manifest import manifest
 from helpers.material import MATERIAL
 
 COLUMNS = ("Assignment", "Score", "State", "Mastered", "Questions to revisit")
+EXAM = "an exam"
 # In a JupyterLab that `heldout start` opened, this keeps the table current. Elsewhere it does nothing.
 LIVE = Path(__file__).with_name("progress.js").read_text(encoding="utf-8")
 
@@ -43,9 +44,11 @@ class Progress:
         # The assignment in hand is the one saved last. When that is finished, the course goes on from it.
         at = max(range(len(self.rows)), key=lambda at: self.rows[at].saved, default=0)
         steps = [row.next_step for row in self.rows[at:] + self.rows[:at] if row.next_step]
-        step = (
-            f"Next: {steps[0]}" if steps else "Every automatic point is yours. Try a study on your own data"
-        )
+        step = "Every automatic point is yours. Try a study on your own data"
+        if steps:
+            step = f"Next: {steps[0]}"
+        elif exams := [row.name for row in self.rows if row.state == EXAM]:
+            step = f"Only your instructor can score an exam: {', '.join(exams)}"
         return step + ". Practice will return to your mistakes." * any(row.lapses for row in self.rows)
 
     def __repr__(self) -> str:
@@ -80,7 +83,7 @@ def progress(folder: str | Path = ".") -> Progress:
 
 def _row(workspace: Path, name: str, history: list[Event]) -> Row:
     if (master := assignment(name)).is_exam:
-        return Row(name, "", "an exam", "")
+        return Row(name, "", EXAM, "")
     saved, where = saved_work(workspace, name), f"release/{name}/{master.notebook}.ipynb"
     if saved.trouble:
         advice = f"move {where} elsewhere, and run `heldout start` for a new one"

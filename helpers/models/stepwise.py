@@ -1,7 +1,7 @@
 """`step`: add and drop terms one at a time, for as long as that lowers the AIC."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -59,25 +59,29 @@ class Search:
 
     def __call__(self, data: pd.DataFrame, weights: Any, say: Callable[[str], None] | None = None) -> Any:
         formula = self.start.problem.design.formula
-        terms = list(formula.terms)
-        whole = self._problem([*terms, *self.widest.terms], data, weights)
+        terms, every = list(formula.terms), [*formula.terms, *self.widest.terms]
+        whole = self._problem(every, data, weights)
         rows = whole.data[whole.complete] if whole.n_omitted else whole.data
-        # Without interactions, a term has the same columns whichever others are there.
-        is_additive = formula.intercept and all(len(term) == 1 for term in whole.design.formula.terms)
-        lasting = Scorer(whole, self.start, self.k) if is_additive and not whole.n_omitted else None
+        # Unless R's coding of a factor depends on the other terms, one design serves every model.
+        is_regular = formula.intercept and _is_hierarchical(terms) and _is_hierarchical(self.widest.terms)
+        design = self._problem(every, rows, whole.weights) if whole.n_omitted else whole
+        shared = Scorer(design, self.start, self.k) if is_regular or not whole.design.levels else None
+
+        def score(terms: list[Term]) -> Score:
+            return (shared or Scorer(self._problem(terms, rows, whole.weights), self.start, self.k))(terms)
+
         while True:
-            additions, removals = self._additions(terms), self._removals(terms)
-            scorer = lasting or Scorer(
-                self._problem([*terms, *additions], rows, whole.weights), self.start, self.k
+            removals = self._removals(terms)
+            moves = [[each for each in terms if each != term] for term in removals]
+            (aic, rank), *scores = (
+                shared.with_and_without(terms, removals) if shared else map(score, [terms, *moves])
             )
-            (aic, rank), *scores = scorer.with_and_without(terms, removals)
             if not np.isfinite(aic):
                 raise DataError(f"{formula.spelt_out(terms)} fits every row exactly. Start with fewer terms.")
             if say:
                 say(f"AIC {aic:.2f}: {formula.spelt_out(terms)}")
-            moves = [[each for each in terms if each != term] for term in removals]
-            scored = [(*score, move) for score, move in zip(scores, moves, strict=True)]
-            scored += [(*scorer([*terms, term]), [*terms, term]) for term in additions]
+            scored = [(*each, move) for each, move in zip(scores, moves, strict=True)]
+            scored += [(*score([*terms, term]), [*terms, term]) for term in self._additions(terms)]
             # A term that the others determine goes first, whatever the AIC.
             idle = [move for _, size, move in scored[: len(moves)] if size == rank]
             better = [(value, move) for value, size, move in scored if size != rank and value < aic - 1e-7]
@@ -110,6 +114,12 @@ class Search:
         if self.widest.response != formula.response:
             raise FormulaError(f"The scope must keep the response, {formula.response}.")
         return set_up(formula.spelt_out(terms), data, weights, is_binary=self.start.problem.is_binary)
+
+
+def _is_hierarchical(terms: Sequence[Term]) -> bool:
+    """Whether each interaction comes with all the terms inside it."""
+    present = set(map(frozenset, terms))
+    return all(term - {name} in present for term in present if len(term) > 1 for name in term)
 
 
 class Scorer:

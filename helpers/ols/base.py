@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -90,11 +90,11 @@ class LinearModel:
         if data is None:
             return self.problem.X, self.problem.offset, self.problem.index
         data = require_frame(data, "new data")
-        return *self.problem.design.for_new_rows(data), data.index
+        return *self.problem.design.for_new_rows(data), data.index.view()
 
-    @cached_property
+    @property
     def _names(self) -> pd.Index:
-        return _index_of(tuple(name for name, _ in self.problem.design.columns)).view()
+        return _index_of(self.problem.design.names).view()
 
 
 _index_of = lru_cache(maxsize=256)(pd.Index)  # making one takes as long as a small fit

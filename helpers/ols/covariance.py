@@ -96,10 +96,10 @@ class Estimated(LinearModel):
         return diagnostics.leverage(self.solution.columns(X) @ self.solution.R_inverse)
 
     def _in_place(self, kept: Array) -> pd.Series:
-        values = np.full(len(self._names), np.nan)
+        values = np.full(self.problem.X.shape[1], np.nan)
         values[self.solution.kept] = kept
         return pd.Series(values, self._names)
 
     @property
     def _kept_names(self) -> pd.Index:
-        return self._names if self.rank == len(self._names) else self._names[self.solution.kept]
+        return self._names if self.rank == self.problem.X.shape[1] else self._names[self.solution.kept]

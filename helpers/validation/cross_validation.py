@@ -160,5 +160,5 @@ def _leave_one_out(fit: Fit) -> Array:
     y, w = fit.problem.y, fit.problem.row_weights
     room = np.ones(len(y))
     room[w > 0] -= fit.influence()["hat"].to_numpy()
-    predicted = y - fit.residuals.to_numpy() / np.where(room > 1e-6, room, np.nan)
+    predicted = y - fit.residuals.to_numpy() / np.where(room > 1e-3, room, np.nan)
     return np.array([y, predicted, (w @ y - w * y) / (w.sum() - w)])

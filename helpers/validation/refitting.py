@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from helpers.errors import HeldOutError
+from helpers.errors import DataError, HeldOutError
 from helpers.formula.columns import Array
 from helpers.formula.syntax import Call
 from helpers.ols import AnyFit, Fit, lm
@@ -71,9 +71,14 @@ class Refitter:
         try:
             fit = self.whole.refit(self._rows.take(split.train), weights=weights)
             rows, mean = self._rows.take(split.test), np.average(fit.problem.y, weights=fit.problem.weights)
-            return Predicted(
-                split.test, fit.problem.actual(rows).to_numpy(), fit.predict(rows).to_numpy(), mean
-            )
+            actual, predicted = fit.problem.actual(rows).to_numpy(), fit.predict(rows).to_numpy()
+            if gaps := np.count_nonzero(np.isnan(predicted)):
+                raise DataError(
+                    f"the fit to the other rows has no prediction for {gaps} of the rows left out. A term "
+                    "such as cut(x, 3) has no value beyond the range that it learned: give it breaks that "
+                    "cover every row."
+                )
+            return Predicted(split.test, actual, predicted, mean)
         except HeldOutError as error:
             raise type(error)(f"In {split.name}: {error}") from None
 

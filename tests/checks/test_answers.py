@@ -102,6 +102,23 @@ def test_a_wrong_function_costs_once(body):
     assert [name for name, verdict in verdicts.items() if not verdict.passed] == ["mean_absolute_error"]
 
 
+UNHELD = {
+    "curve_rmse": 'curve_rmse = rmse(train.mpg, {}("mpg ~ poly(weight, 2) + year", train, train.year))',
+    "loo_errors": 'loo_errors = train.mpg - {}("mpg ~ weight", train, train.index)',
+}
+
+
+@pytest.mark.parametrize("function", ["out_of_fold", "(lambda f, rows, _: lm(f, rows).fitted)"])
+def test_a_wrong_function_excuses_only_the_answers_that_use_it(function):
+    verdicts = Student("08_cross_validation").answer_all(
+        out_of_fold="def out_of_fold(formula, data, fold):\n    return lm(formula, data).fitted",
+        **{name: code.format(function) for name, code in UNHELD.items()},
+    )
+    failed = {name for name, verdict in verdicts.items() if not verdict.passed}
+    assert failed == {"out_of_fold", *(() if function == "out_of_fold" else UNHELD)}
+    assert all("leave the fold out" in verdicts[name].mistake for name in failed)
+
+
 def test_a_function_with_the_number_of_rows_written_in_fails(student):
     wrong = "def mean_absolute_error(a, p):\n    return (a - p).abs().sum() / 40"
     assert not student.attempt("mean_absolute_error", wrong)[0].passed

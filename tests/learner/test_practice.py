@@ -77,6 +77,22 @@ def test_three_mistakes_in_saved_work_come_back_until_they_are_got_right_at_once
     assert progress(home).rows[1].lapses == ()
 
 
+def test_saving_and_running_an_old_mistake_again_does_not_undo_practice(home):
+    (home / WORK).write_bytes(old := bytes(work := Notebook(residuals=MISTAKES["residuals"])))
+    work_through(practice(folder=home).path)
+    (home / WORK).write_bytes(old)
+    assert progress(home).rows[1].lapses == ()
+    run_cells(work.json, (home / WORK).parent, NAME, residuals=MISTAKES["residuals"])
+    assert progress(home).rows[1].lapses == ()
+
+
+def test_practice_goes_round_all_of_an_assignment_that_is_partly_done(home):
+    done = {cell.id: cell.solution for cell in master().cells if cell.id in ("coefficients", "errors_agree")}
+    (home / WORK).write_bytes(bytes(Notebook(blank=True, **done)))
+    met = {name for _ in range(8) for name in work_through(practice(2, home).path)[0]}
+    assert met == {question.name for question in questions_in(assignment(NAME))}
+
+
 def test_a_mistake_that_was_mended_before_saving_still_comes_back(home):
     for answers in (MISTAKES, {}):
         run_cells(Notebook().json, (home / WORK).parent, NAME, **answers)
@@ -185,6 +201,8 @@ def test_in_a_class_it_reveals_no_solution_no_exam_and_nothing_unreleased(tmp_pa
     assert lines and not [line for line in lines if line in text]
     assert set(work_through(path)[0].values()) == {RIGHT}
     assert "no assignment '3'" in heldout("practice", "3", check=False).stderr
+    (home / WORK).write_bytes(bytes(Notebook()))
+    assert "Only your instructor can score an exam: 01_line" in heldout("progress").stdout
     assert "exams" in heldout("practice", "1", check=False).stderr
 
 
@@ -209,6 +227,8 @@ def test_a_damaged_history_loses_only_its_bad_lines(home):
         ("a+ b- b+", True, False),
         ("a+ b+ c-", True, False),
         ("a- b+", False, False),
+        ("a- b+ a-", False, False),
+        ("a- a+ b+ a-", True, False),
     ],
 )
 def test_mastery(tries, has_lapsed, is_mastered):

@@ -190,3 +190,30 @@ def test_rows_of_counts_score_as_their_trials_do():
         cross_validate(f.update(". ~ sex"), d, "ticket") for f, d in ((whole, people), (short, counted))
     ]
     assert by_class[0].log_loss == approx(by_class[1].log_loss)
+
+
+@pytest.mark.parametrize("kind", ["poisson", "lm"])
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "start, scope",
+    [
+        ("y ~ 0 + x", "~ . + g + h"),
+        ("y ~ 0 + g + h + x", None),
+        ("y ~ g/x + h", "~ . + x"),
+        ("y ~ g", "~ g * h * x"),
+    ],
+)
+def test_step_reports_each_models_own_aic_and_only_lowers_it(start, scope, seed, kind, capsys):
+    chance = np.random.default_rng(seed)
+    rows = pd.DataFrame({"x": chance.normal(size=60), "h": ["p", "q"] * 30, "g": list("abc") * 20})
+    rows["y"] = chance.poisson(np.exp(0.2 + rows.x * (0.5 - (rows.g == "a") * seed / 3)))
+    fit = lm(start, rows) if kind == "lm" else glm(start, rows, kind)
+    step(fit, scope, trace=True)
+    told, formulas = zip(
+        *(line[4:].split(": ") for line in capsys.readouterr().out.splitlines()), strict=True
+    )
+    own = np.array([fit.update(formula).aic for formula in formulas])
+    # R's `step` leaves a constant out of a linear model's AIC.
+    constant = 60 * (np.log(2 * np.pi) + 1) + 2 if kind == "lm" else 0
+    assert list(map(float, told)) == approx(own - constant, abs=0.006)
+    assert (np.diff(own) < 1e-7).all()

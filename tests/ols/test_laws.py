@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from helpers import bootstrap, cross_validate, lm, mae, repeated_splits, split, train_test_table
+from helpers.errors import DataError
 from helpers.formula.syntax import deparse, parse
 from helpers.ols.triangle import BLOCK_CELLS
 
@@ -111,3 +112,43 @@ EXPRESSIONS = st.recursive(
 @given(EXPRESSIONS)
 def test_a_name_in_rs_spelling_is_read_back_unchanged(text):
     assert deparse(parse(text)) == text
+
+
+@given(frames(), FORMULAS, st.integers(2, 4))
+def test_each_fold_is_predicted_as_by_a_refit(data, formula, folds):
+    data["fold"] = np.arange(len(data)) // 3 % folds
+    found = cross_validate(formula, data, "fold", weights="w")
+    for k, (_, own) in enumerate(data.groupby("fold")):
+        rest = data.drop(own.index)
+        errors = own.y - lm(formula, rest, weights="w").predict(own)
+        assert_allclose((own.y - found.predictions)[own.index], errors, atol=1e-7)
+        assert_allclose(found.table.baseline[own.index], np.average(rest.y, weights=rest.w))
+        assert_allclose(found.by_fold.loc[k], [len(own), errors.abs().mean(), (errors**2).mean() ** 0.5])
+
+
+def test_a_heavy_row_far_from_zero_is_left_out_as_by_a_refit():
+    x, y = np.random.RandomState(1).normal(size=(2, 40))
+    near = pd.DataFrame({"x": (1e9 + x) - 1e9, "y": y, "w": [1e6] + [1] * 39})
+    refits = [lm("y ~ x", near.drop(i), weights="w").predict(near)[i] for i in near.index]
+    found = cross_validate("y ~ x", near.assign(x=near.x + 1e9), "loo", weights="w")
+    assert_allclose(found.predictions, refits, atol=1e-4)
+
+
+@pytest.mark.parametrize("validate", [cross_validate, repeated_splits])
+def test_a_row_that_a_fold_cannot_predict_is_refused(validate):
+    data = pd.DataFrame({"x": np.arange(40.0), "y": np.arange(40) % 7})
+    with pytest.raises(DataError, match=r"In .*no prediction.*cut"):
+        validate("y ~ cut(x, 3)", data)
+
+
+def test_naming_a_results_index_names_no_other():
+    data = pd.DataFrame({"x": np.arange(40.0), "y": np.arange(40) % 7})
+    fit = lm("y ~ x", data)
+
+    def axes():
+        rows = (fit.fitted, fit.predict(data), fit.actual(data), cross_validate("y ~ x", data).table)
+        return [*(each.index for each in rows), fit.coef.index, bootstrap(fit, 3).columns]
+
+    for axis in axes():
+        axis.name = "named"
+    assert {axis.name for axis in (data.index, *axes())} == {None}

@@ -105,7 +105,9 @@ class Case:
             q: q.value if each.wrong_value is None else each.wrong_value for q, each in self.inputs.items()
         }
         carried = {
-            c.quantity: c.value for c in relevant(self.quantity, self.earlier) if c.quantity not in self.own
+            c.quantity: c.value
+            for c in relevant(self.quantity, self.earlier, self.attempt)
+            if c.quantity not in self.own
         }
         worlds = []
         for given in [own, carried | own] if carried.keys() - own.keys() else [own]:

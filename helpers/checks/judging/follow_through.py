@@ -38,6 +38,7 @@ class Finding:
     quantity: Quantity | None = None  # what the answer stands for, if it has the form of one
     wrong_value: Any = None  # None if it is the reference value
     carried: Sequence[Carried] = ()
+    causes: Sequence[str] = ()  # the wrong answers that it follows from
 
 
 def real_attempt(name: str, quantity: Quantity, value: Any, is_known: bool) -> list[Carried]:
@@ -54,12 +55,25 @@ def real_attempt(name: str, quantity: Quantity, value: Any, is_known: bool) -> l
     return [Carried(name, quantity, value, bool(is_alike))]
 
 
-def relevant(quantity: Quantity, earlier: Sequence[Finding]) -> list[Carried]:
+def reaching(earlier: Sequence[Finding], attempt: Attempt) -> list[Carried]:
+    """A wrong value can be typed again, but a function's mistake reaches only the code that rests on it."""
+    used = {
+        name
+        for each in earlier
+        if attempt.uses(each.verdict.name)
+        for name in (each.verdict.name, *each.causes)
+    }
+    carried = (each for finding in earlier for each in finding.carried)
+    return [each for each in carried if not each.by_function or each.answer in used or not attempt.code]
+
+
+def relevant(quantity: Quantity, earlier: Sequence[Finding], attempt: Attempt) -> list[Carried]:
     """The wrong values that the quantity is computed from. An answer does not follow from its own twin."""
     itself = (quantity, quantity.same_as)
-    carried = (each for finding in earlier for each in finding.carried)
     return [
-        c for c in carried if quantity.depends_on(c.quantity) and (c.by_function or c.quantity not in itself)
+        c
+        for c in reaching(earlier, attempt)
+        if quantity.depends_on(c.quantity) and (c.by_function or c.quantity not in itself)
     ]
 
 
@@ -67,7 +81,7 @@ def follows_from(
     answer: Any, quantity: Quantity, precision: Precision, earlier: Sequence[Finding], attempt: Attempt
 ) -> list[str]:
     """The names of earlier wrong answers from which this one follows correctly."""
-    carried = relevant(quantity, earlier)
+    carried = relevant(quantity, earlier, attempt)
     latest = carried[-MOST_CARRIED:]
     groups: list[Sequence[Carried]] = [(each,) for each in carried]
     groups += [group for size in range(2, len(latest) + 1) for group in combinations(latest, size)]

@@ -10,7 +10,7 @@ from helpers.checks.graph.quantity import Quantity, World
 from helpers.checks.judging.advice import wrong_form
 from helpers.checks.judging.case import Case, Setting
 from helpers.checks.judging.diagnosis import diagnose, stopped, why_it_stopped
-from helpers.checks.judging.follow_through import Carried, Finding, follows_from, real_attempt
+from helpers.checks.judging.follow_through import Carried, Finding, follows_from, reaching, real_attempt
 from helpers.checks.verdict import Status, Verdict
 
 
@@ -32,16 +32,20 @@ def judge_value(
     causes = follows_from(answer, quantity, precision, setting.earlier, case.attempt)
     made = [] if causes else case.matches.proved
     # A function's mistake is made again wherever the function is used.
-    for carried in (each for finding in setting.earlier for each in finding.carried):
+    for carried in reaching(setting.earlier, case.attempt):
         causes += [carried.answer] * any(each.mistake.name == carried.mistake for each in made)
     verdict = _forgiven(name, causes) if causes else diagnose(case)
     passed_on = [Carried(name, each.at, each.value, is_plausible=True) for each in made]
     with suppress(WrongForm):
         value = as_value(answer, quantity.value)
         return Finding(
-            verdict, original, value, passed_on + real_attempt(name, original, value, bool(made or causes))
+            verdict,
+            original,
+            value,
+            passed_on + real_attempt(name, original, value, bool(made or causes)),
+            causes,
         )
-    return Finding(verdict, carried=passed_on)
+    return Finding(verdict, carried=passed_on, causes=causes)
 
 
 def is_right(answer: Any, quantity: Quantity, precision: Precision, world: World) -> bool:

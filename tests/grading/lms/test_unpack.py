@@ -162,6 +162,7 @@ def test_a_stray_file_is_listed(run):
     [
         ("ada.ipynb ada.pdf bob.pdf notes.txt", "ada/ada.ipynb ada/ada.pdf bob/bob.pdf", "notes.txt"),
         ("ada_hw.ipynb hw-bob.ipynb", "ada/ada_hw.ipynb bob/hw-bob.ipynb", ""),
+        ("hw.ipynb hw(1).ipynb ashworth.ipynb", "ashworth/ashworth.ipynb", "hw(1).ipynb hw.ipynb"),
         ("ada_hw.ipynb ada.ipynb", "ada_hw/ada_hw.ipynb ada/ada.ipynb", ""),
         ("a/b/ada.ipynb a/b/bob.ipynb a/read.me", "ada/ada.ipynb bob/bob.ipynb", "a/read.me"),
         ("t/ada/hw.ipynb t/ada/d/x.csv t/bob/b.html", "ada/hw.ipynb ada/d/x.csv bob/b.html", ""),

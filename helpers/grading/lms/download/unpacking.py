@@ -53,7 +53,7 @@ def unpack(
         if not reading.sees_students:
             raise CourseError(
                 f"{download} holds no submissions. Give the zip that your LMS makes of all submissions, "
-                "or a folder with a notebook or a folder for each student."
+                "or a folder with a notebook or a folder for each student, named after them."
             )
         people = gather(reading.claims)
         hand_ins = [to_grade(attempts).entries for attempts in people.values()]

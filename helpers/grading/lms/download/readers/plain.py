@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from helpers.grading.lms.download.attempts import HAND_IN, Claim, Reading
 from helpers.grading.lms.download.entries import Entry
-from helpers.grading.lms.download.readers.sections import Parts
+from helpers.grading.lms.download.readers.sections import Parts, is_person
 from helpers.grading.lms.origin import PLAIN, Origin
 
 
@@ -31,7 +31,12 @@ def _read_section(top: Parts, entries: list[Entry], assignment: str) -> Iterator
     inside = {entry: entry.parts[len(top) :] for entry in entries if entry.parts[: len(top)] == top}
     folders = {path[0] for path in inside.values() if len(path) > 1}
     stems = {_stem(path[0]) for path in inside.values() if len(path) == 1 and HAND_IN.search(path[0])}
-    owners = _owners(stems, folders, assignment)
+    owners = {
+        stem: owner
+        for stem, owner in _owners(stems, folders, assignment).items()
+        # A notebook that nobody renamed says nothing of whose it is.
+        if assignment.casefold() not in owner.casefold() or is_person(owner, assignment)
+    }
     for entry, path in inside.items():
         if len(path) > 1 and not path[0].startswith("."):
             # nbgrader's own layout already has the assignment's folder.

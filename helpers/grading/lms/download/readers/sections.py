@@ -90,13 +90,17 @@ class Sections:
         work = [entry.parts for entry in opened(entries, self.insides) if _WORK.search(entry.parts[-1])]
         start = len(_shared_folder(work) if len(work) > 1 else folder)
         paths = [[_WORK.sub("", part) for part in path[start:]] for path in work]
-        return [next((part for part in path if self._is_person(part, folder[-1])), "") for path in paths]
+        return [
+            next((part for part in path if is_person(part, self.assignment, folder[-1])), "")
+            for path in paths
+        ]
 
-    def _is_person(self, name: str, folder: str) -> bool:
-        """Whether `name` says more than the assignment's name, the folder's and a copy's number do."""
-        said = {*words(self.assignment), *words(folder)}
-        rest = [word for word in words(name) if word not in said and not _NOBODY.fullmatch(word)]
-        return name.isdigit() or any(len(word) > 4 or not word.isdigit() for word in rest)
+
+def is_person(name: str, *known: str) -> bool:
+    """Whether `name` says more than the `known` names and a copy's number do."""
+    said = {word for each in known for word in words(each)}
+    rest = [word for word in words(name) if word not in said and not _NOBODY.fullmatch(word)]
+    return name.isdigit() or any(len(word) > 4 or not word.isdigit() for word in rest)
 
 
 def _shared_folder(paths: list[Parts]) -> Parts:
