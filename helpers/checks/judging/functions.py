@@ -33,11 +33,22 @@ class FunctionQuestion:
     trials: dict[int, Any]  # by seed: the rows, the arguments and the result. A class may share them
 
     def judge(self, seeds: Sequence[int], setting: Setting) -> Finding:
+        """The last sample keeps its rows' labels, and is numbered from 0 only if that fails."""
         for seed in seeds:
-            finding = self._judge_once(seed, setting, is_last=seed == seeds[-1])
-            if not finding.verdict.passed:
-                break
-        return finding
+            world = self._world(seed)
+            is_last = seed == seeds[-1] and not setting.exam
+            if with_labels := (self._is_right_with_labels(world, setting.answers) if is_last else None):
+                return Finding(Verdict(self.name, Status.CORRECT))
+            if not (finding := self._judge_once(world, setting)).verdict.passed:
+                return finding
+        if with_labels is None:
+            return finding
+        message = (
+            "This is right only when the rows are labelled 0, 1, 2 and so on, and yours are not. "
+            "pandas lines columns up by label, so keep the labels that you are given, or use arrays."
+        )
+        mistake = "mixed row labels with positions"
+        return Finding(Verdict(self.name, Status.NOT_YET, message, mistake, self.returns.topic))
 
     def _world(self, seed: int) -> World:
         sources = self.returns.sources.union(*(each.sources for each in self.given))
@@ -51,8 +62,7 @@ class FunctionQuestion:
         rows = World(dict(zip(drawn, parts, strict=True)))
         return World(dict(zip(self.given, args, strict=True)), rows, {self.returns: result})
 
-    def _judge_once(self, seed: int, setting: Setting, is_last: bool) -> Finding:
-        world = self._world(seed)
+    def _judge_once(self, world: World, setting: Setting) -> Finding:
         args, value = [_relabelled(world[each]) for each in self.given], world[self.returns]
         outcome = setting.answers.call(self.name, args)
         failed = _failure(self.name, outcome)
@@ -65,8 +75,7 @@ class FunctionQuestion:
             return Finding(failed or check_form(self.name, outcome.value, _relabelled(value)))
         answer = _with_labels_back(outcome.value, value)
         if not failed and is_right(answer, self.returns, Precision(), world):
-            passed = Verdict(self.name, Status.CORRECT)
-            return Finding((is_last and self._with_labels(world, setting.answers)) or passed)
+            return Finding(Verdict(self.name, Status.CORRECT))
 
         case = _FunctionCase(self.name, answer, self.returns, Precision(), setting, world, args)
         on_own_rows = setting.answers.call(self.name, [_relabelled(each.value) for each in self.given]).value
@@ -80,20 +89,15 @@ class FunctionQuestion:
         verdict = replace(verdict, message=f"Called on other data: {verdict.message}")
         return Finding(verdict, carried=self._carried(case, outcome.value, on_own_rows))
 
-    def _with_labels(self, world: World, answers: Answers) -> Verdict | None:
+    def _is_right_with_labels(self, world: World, answers: Answers) -> bool | None:
         """Real rows have gaps in their labels. `x[0]` may then stop, which shows; a wrong result does not."""
         args = [world[each] for each in self.given]
-        if any(_relabelled(each) is not each for each in args):
-            outcome = answers.call(self.name, args)
-            if not outcome.error and not is_right(outcome.value, self.returns, Precision(), world):
-                message = (
-                    "This is right only when the rows are labelled 0, 1, 2 and so on, and yours are not. "
-                    "pandas lines columns up by label, so keep the labels that you are given, or use arrays."
-                )
-                return Verdict(
-                    self.name, Status.NOT_YET, message, "mixed row labels with positions", self.returns.topic
-                )
-        return None
+        if not any(map(_has_row_numbers, args)):
+            return None
+        outcome = answers.call(self.name, args)
+        if outcome.error or self._forbidden(outcome):
+            return None
+        return is_right(outcome.value, self.returns, Precision(), world)
 
     def _tied_to_the_notebook(
         self, case: Case, result: Any, on_own_rows: Any, answers: Answers
@@ -161,14 +165,17 @@ def _is_data(answers: Answers, name: str) -> bool:
 
 def _relabelled(value: Any) -> Any:
     """Rows numbered from 0, so that `x[0]` and `x.iloc[0]` both work in a student's function."""
-    if isinstance(value, pd.Series | pd.DataFrame) and value.index.dtype.kind == "i":
-        return value.reset_index(drop=True)
-    return value
+    return value.reset_index(drop=True) if _has_row_numbers(value) else value
+
+
+def _has_row_numbers(value: Any) -> bool:
+    return isinstance(value, pd.Series | pd.DataFrame) and value.index.dtype.kind == "i"
 
 
 def _with_labels_back(answer: Any, value: Any) -> Any:
-    if isinstance(answer, pd.Series | pd.DataFrame) and _relabelled(value) is not value:
-        in_order = answer.sort_index() if answer.index.dtype.kind == "i" else answer
+    if isinstance(answer, pd.Series | pd.DataFrame) and _has_row_numbers(value):
+        is_shuffled = _has_row_numbers(answer) and not answer.index.is_monotonic_increasing
+        in_order = answer.sort_index() if is_shuffled else answer
         if in_order.index.equals(pd.RangeIndex(len(value))):
             return in_order.set_axis(value.index)
     return answer
