@@ -14,7 +14,7 @@ import pandas as pd
 
 from helpers.cellcode import calls
 from helpers.checks.code.journal import Journal
-from helpers.checks.code.rerun import OutOfTime, Unsafe
+from helpers.checks.code.rerun import OutOfTime, Unsafe, allowed
 from helpers.checks.code.search import FAILED, Change, Program, Search
 from helpers.checks.code.statements import Attempt, Statement
 from helpers.checks.code.watching import calls_from
@@ -105,7 +105,9 @@ class Namespace:
 class _Inquiry:
     def __init__(self, answers: Namespace, name: str, earlier: Sequence[str]) -> None:
         self.name, self.variables, self.journal = name, answers.variables, answers.journal
-        self.earlier, self.deadline = earlier, time.thread_time() + INQUIRY_SECONDS
+        self.earlier = earlier
+        self.half = allowed(INQUIRY_SECONDS) / 2
+        self.deadline = time.thread_time() + 2 * self.half
         # A function has to be defined again to be called on copies.
         values = [each for each in earlier if not callable(self.variables.get(each))]
         self.statements = self.journal.behind(name, values)
@@ -113,7 +115,7 @@ class _Inquiry:
 
     def variants(self, search: Search) -> Iterator[tuple[Change, Any]]:
         if not search.after:  # a slow mistake in the library must not leave the search without time
-            self.deadline = max(self.deadline, time.thread_time() + INQUIRY_SECONDS / 2)
+            self.deadline = max(self.deadline, time.thread_time() + self.half)
         own = self.journal.last_for(self.name)
         spared = {statement for name in self.earlier for statement in self.journal.behind(name)}
         given = [statement for cell in self.journal.cells if cell.is_set_up for statement in cell.statements]
@@ -133,7 +135,7 @@ class _Inquiry:
         with suppress(Unsafe, OutOfTime):
             # Half the time, so that slow code leaves some for the edits.
             return Program(self.name, self.statements, self.variables, args).working(
-                self.deadline - INQUIRY_SECONDS / 2
+                self.deadline - self.half
             )
         return None
 

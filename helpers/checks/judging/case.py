@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.checks.answers import Answers
+from helpers.checks.code.rerun import allowed
 from helpers.checks.code.search import Change, Search
 from helpers.checks.code.slips import Slip, slip_of
 from helpers.checks.code.statements import Attempt
@@ -203,7 +204,7 @@ class Case:
         """A value in the working that, put in place of one step, leads on to the student's answer."""
         if self.is_coarse or not self.working:
             return []
-        deadline = time.thread_time() + SEEKING_SECONDS
+        deadline = time.thread_time() + allowed(SEEKING_SECONDS)
         typed_over = list(self.inputs) if self.attempt.is_typed else []
         steps = [step for step in (*self._open_steps, *typed_over) if step not in self.own]
         for at, mistake in other_values(steps, self.working, self.worlds[0], self.answer):
@@ -216,7 +217,7 @@ class Case:
 
     def two_mistakes(self) -> list[Effect]:
         """Two known mistakes, in different steps, that together give the answer."""
-        deadline = time.thread_time() + SEEKING_SECONDS
+        deadline = time.thread_time() + allowed(SEEKING_SECONDS)
         for first, second in self._pairs() if not self.is_coarse else ():
             if time.thread_time() > deadline:
                 break
