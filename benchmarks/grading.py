@@ -67,20 +67,27 @@ def compare(folder: Path, name: str, size: int, also: int) -> str:
     make_class(stock := folder / "stock", name, size)
     (stock / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'heldout'")
     run(stock, "nbgrader", "generate_assignment", name)
-    # A shared machine's speed drifts, so the short runs are spread round the long one.
-    slow, times = 0.0, [ours(folder / "ours", name, size)[0]]
-    for step in ("autograde", "generate_feedback"):
-        slow += run(stock, "nbgrader", step, name)[0]
-        times.append(ours(folder / step, name, size)[0])
-    fast = median(times)
-    same = "the same marks" if marks(folder / "ours", name) == marks(stock, name) else "DIFFERENT MARKS"
+    times: dict[int, list[float]] = {each: [] for each in (size, also) if each}
+    slow = 0.0
+    # A shared machine's speed drifts, so each of our runs is made before, between and after nbgrader's two.
+    for step in ("autograde", "generate_feedback", "ours"):
+        for each in times:
+            times[each].append(ours(folder / step / str(each), name, each)[0])
+        if step != "ours":
+            slow += run(stock, "nbgrader", step, name)[0]
+    fast = median(times[size])
+    same = (
+        "the same marks"
+        if marks(folder / "ours" / str(size), name) == marks(stock, name)
+        else "DIFFERENT MARKS"
+    )
     line = (
         f"{name}: {size} submissions, heldout {fast:.1f} s, nbgrader {slow:.1f} s, {slow / fast:.1f}x, {same}"
     )
     if also:
         # nbgrader's start-up is paid once, and so is not scaled.
         start = 2 * run(stock, "nbgrader", "autograde", "--help")[0]
-        fast, slow = ours(folder / "more", name, also)[0], start + (slow - start) * also / size
+        fast, slow = median(times[also]), start + (slow - start) * also / size
         line += (
             f"; {also} submissions, heldout {fast:.1f} s, nbgrader {slow:.0f} s scaled, {slow / fast:.1f}x"
         )
