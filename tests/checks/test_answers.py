@@ -102,6 +102,14 @@ def test_a_wrong_function_costs_once(body):
     assert [name for name, verdict in verdicts.items() if not verdict.passed] == ["mean_absolute_error"]
 
 
+def test_a_wrong_functions_result_may_be_typed_in():
+    wrong = {"mean_absolute_error": "def mean_absolute_error(a, p):\n    return (a - p).abs().sum()"}
+    (student := Student("02_validation")).answer_all(**wrong)
+    total = (student.variables["test"].weight - student.variables["predicted"]).abs().sum()
+    verdicts = Student("02_validation").answer_all(**wrong, test_mae=f"test_mae = {total:.3f}")
+    assert verdicts["test_mae"].passed and "`mean_absolute_error`" in verdicts["test_mae"].message
+
+
 UNHELD = {
     "curve_rmse": 'curve_rmse = rmse(train.mpg, {}("mpg ~ poly(weight, 2) + year", train, train.year))',
     "loo_errors": 'loo_errors = train.mpg - {}("mpg ~ weight", train, train.index)',

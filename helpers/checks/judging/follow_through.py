@@ -56,7 +56,7 @@ def real_attempt(name: str, quantity: Quantity, value: Any, is_known: bool) -> l
 
 
 def reaching(earlier: Sequence[Finding], attempt: Attempt) -> list[Carried]:
-    """A wrong value can be typed again, but a function's mistake reaches only the code that rests on it."""
+    """A function's mistake reaches only code that rests on it, or a number that may be copied from it."""
     used = {
         name
         for each in earlier
@@ -64,7 +64,8 @@ def reaching(earlier: Sequence[Finding], attempt: Attempt) -> list[Carried]:
         for name in (each.verdict.name, *each.causes)
     }
     carried = (each for finding in earlier for each in finding.carried)
-    return [each for each in carried if not each.by_function or each.answer in used or not attempt.code]
+    may_be_copied = attempt.is_typed or not attempt.code
+    return [each for each in carried if not each.by_function or each.answer in used or may_be_copied]
 
 
 def relevant(quantity: Quantity, earlier: Sequence[Finding], attempt: Attempt) -> list[Carried]:
