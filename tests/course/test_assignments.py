@@ -18,6 +18,13 @@ from tests.course.harness import ASSIGNMENTS, ROOT, Student, cell_names, master,
 each_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS)
 
 
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """These tests are of what a search finds, and must not turn on a machine that slows while it runs."""
+    monkeypatch.setattr("helpers.checks.answers.INQUIRY_SECONDS", 0.7)
+    monkeypatch.setattr("helpers.checks.judging.case.SEEKING_SECONDS", 0.12)
+
+
 def tries(assignment):
     return import_module(f"tests.course.tries.{assignment[3:]}").TRIES
 

@@ -14,7 +14,6 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from copy import deepcopy
-from functools import cache
 from io import StringIO
 from timeit import repeat
 from types import CodeType, FrameType, ModuleType
@@ -25,7 +24,7 @@ import pandas as pd
 
 FILENAME = "<rerun>"
 MOST_VALUES = 200_000
-FAST_SECONDS, SLOWEST = 1e-4, 4  # for the sum in `_slowness`, and how many times that is allowed for
+FAST_SECONDS, SLOWEST = 1e-4, 4  # for the sum in `allowed`, and how many times that is allowed for
 LIBRARY = re.compile(
     r"(numpy|pandas|scipy|statsmodels|sklearn|math|statistics|helpers)\b(?!\.(plots|checks))"
 )
@@ -157,10 +156,6 @@ def until(deadline: float) -> Iterator[None]:
 
 def allowed(seconds: float) -> float:
     """What a fast computer does in `seconds` takes longer on a slow one, whose user is to be told as much."""
-    return seconds * _slowness()
-
-
-@cache
-def _slowness() -> float:
-    taken = min(repeat(lambda: sum(i * i for i in range(3000)), number=1, repeat=5))
-    return min(max(taken / FAST_SECONDS, 1), SLOWEST)
+    # It is measured each time, since a shared or a hot computer changes its speed.
+    taken = min(repeat(lambda: sum(i * i for i in range(3000)), number=1, repeat=3))
+    return seconds * min(max(taken / FAST_SECONDS, 1), SLOWEST)
