@@ -68,19 +68,19 @@ def compare(folder: Path, name: str, size: int, also: int) -> str:
     (stock / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'heldout'")
     run(stock, "nbgrader", "generate_assignment", name)
     times: dict[int, list[float]] = {each: [] for each in (size, also) if each}
-    slow = 0.0
-    # A shared machine's speed drifts, so each of our runs is made before, between and after nbgrader's two.
-    for step in ("autograde", "generate_feedback", "ours"):
+
+    def time_ours(root: Path) -> None:
         for each in times:
-            times[each].append(ours(folder / step / str(each), name, each)[0])
-        if step != "ours":
-            slow += run(stock, "nbgrader", step, name)[0]
+            times[each].append(ours(root / str(each), name, each)[0])
+
+    # A shared machine's speed drifts, so our runs are made before, between and after nbgrader's two.
+    time_ours(first := folder / "first")
+    slow = 0.0
+    for step in ("autograde", "generate_feedback"):
+        slow += run(stock, "nbgrader", step, name)[0]
+        time_ours(folder / step)
     fast = median(times[size])
-    same = (
-        "the same marks"
-        if marks(folder / "ours" / str(size), name) == marks(stock, name)
-        else "DIFFERENT MARKS"
-    )
+    same = "the same marks" if marks(first / str(size), name) == marks(stock, name) else "DIFFERENT MARKS"
     line = (
         f"{name}: {size} submissions, heldout {fast:.1f} s, nbgrader {slow:.1f} s, {slow / fast:.1f}x, {same}"
     )
